@@ -1,0 +1,64 @@
+"""Results on stdout; notes and progress on stderr."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from qcore.errors import InputError
+from qcore.numerals import fixed
+
+_QUIET_SECONDS = 0.7
+
+
+def note(text: str) -> None:
+    print(f"qlearn: {text}", file=sys.stderr)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=1, allow_nan=False))
+
+
+def print_values(values: Mapping[str, float], places: int = 1) -> None:
+    print("\n".join(f"state: {state} V: {fixed(value, places)}" for state, value in values.items()))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    cells = [list(map(str, row)) for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for first, *rest in cells:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+
+
+def output_path(text: str, *inputs: object) -> Path:
+    """Checked before the work, so that none is lost, and never one of the command's own inputs."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {text}: " + ("it is a folder." if path.is_dir() else "no such folder."))
+    for source in inputs:
+        if isinstance(source, str) and path.exists() and Path(source).exists() and path.samefile(source):
+            raise InputError(f"Cannot write {text}: this command also reads it.")
+    return path
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share done. The bar appears on a terminal, once a wait begins."""
+    started, bars = time.monotonic(), list[Any]()
+
+    def report(share: float) -> None:
+        if not bars and time.monotonic() - started > _QUIET_SECONDS and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            bars.append(tqdm(total=1.0, initial=share, leave=False, bar_format="{l_bar}{bar}| {remaining} left"))
+        for bar in bars:
+            bar.update(min(1.0, share) - bar.n)
+
+    try:
+        yield report
+    finally:
+        for bar in bars:
+            bar.close()

@@ -1,0 +1,55 @@
+"""HTML in which all text is escaped unless it was built here."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from markupsafe import Markup
+
+__all__ = ["Markup", "document", "joined", "table", "tag"]
+
+_PRINT_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1a1c23; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse; margin: .75rem 0; font-variant-numeric: tabular-nums }
+th, td { border: 1px solid #aab; padding: .25rem .6rem; text-align: right }
+th { background: #f1f3f7 } caption { text-align: left; font-weight: 600 }
+table.blank td { min-width: 3.6rem; height: 1.8rem } code { font-size: .9em }
+.new-page { break-before: page } .finding { border-left: 4px solid #0b63b5; padding-left: .8rem }
+@media print { body { font-size: 10pt; margin: 0 } table { break-inside: avoid } th, td { padding: .2rem .35rem } }
+"""
+
+
+def joined(*children: object) -> Markup:
+    return Markup(_html(children))
+
+
+def tag(element: str, *children: object, **attributes: object) -> Markup:
+    """`tag("p.note.small", "text", data_id=3)`. Children may be nested lists; None and False vanish."""
+    name, *classes = element.split(".")
+    opening = name + (f' class="{" ".join(filter(None, classes))}"' if any(classes) else "")
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            opening += f' {key.replace("_", "-")}="{"" if value is True else escape(str(value))}"'
+    return Markup(f"<{opening}>" if name in ("input", "br", "meta") else f"<{opening}>{_html(children)}</{name}>")
+
+
+def table(
+    header: Sequence[object], rows: Iterable[Sequence[object]], caption: str | None = None, kind: str = ""
+) -> Markup:
+    """The first cell of each row is its heading."""
+    body = [tag("tr", tag("th", row[0], scope="row"), [tag("td", cell) for cell in row[1:]]) for row in rows]
+    head = tag("thead", tag("tr", [tag("th", cell, scope="col") for cell in header]))
+    return tag(f"table.{kind}", caption and tag("caption", caption), head, tag("tbody", body))
+
+
+def document(title: str, *body: object) -> str:
+    """A page that stands alone, offline and on paper."""
+    head = tag("head", tag("meta", charset="utf-8"), tag("title", title), tag("style", Markup(_PRINT_STYLE)))
+    return "<!doctype html>\n" + str(tag("html", head, tag("body", tag("h1", title), body), lang="en"))
+
+
+def _html(child: object) -> str:
+    if isinstance(child, Markup):
+        return str(child)
+    if isinstance(child, list | tuple):
+        return "".join(map(_html, child))
+    return "" if child is None or child is False else escape(str(child))

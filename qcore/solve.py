@@ -1,0 +1,182 @@
+"""Exact values of a world, by policy iteration, and value iteration one sweep at a time."""
+
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+
+from qcore.errors import InputError, listed
+from qcore.kernel import Flags, Floats, Integers, Table
+from qcore.settings import Settings
+from qcore.worlds import load_world
+from qcore.worlds.world import World
+
+_DENSE_STATES = 400  # below this, a dense solve beats importing SciPy
+_REST = -1  # the policy of a state that has no action, or that idles for ever at no cost
+
+
+class UnboundedError(InputError):
+    """With gamma = 1, some state is worth plus or minus infinity."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    world: World
+    q: Floats
+    values: Floats
+
+    @property
+    def Q(self) -> dict[str, dict[str, float]]:
+        return self.world.named_q(self.q)
+
+    @property
+    def V(self) -> dict[str, float]:
+        return self.world.named_values(self.values)
+
+    @property
+    def optimal(self) -> Flags:
+        return nearly_best(self.q, self.world.legal)
+
+    @property
+    def policy(self) -> dict[str, list[str]]:
+        rows = zip(self.world.states, self.world.actions, self.optimal, strict=True)
+        return {state: [a for a, best in zip(names, row, strict=False) if best] for state, names, row in rows}
+
+    @property
+    def start_value(self) -> float:
+        return float(sum(chance * self.values[state] for state, chance in self.world.starts))
+
+
+def solve(
+    world: World | str | PathLike[str] = "mystery",
+    *,
+    gamma: float | None = None,
+    p: float | None = None,
+    deterministic: bool | None = None,
+) -> Solution:
+    """The optimal Q and V. The keywords have the same defaults as for a `Run`."""
+    world = load_world(world)
+    settings = Settings.for_world(world, gamma=gamma, p=p, deterministic=deterministic)
+    if not world.has_model:
+        raise InputError(f"{world.name} has no table of transitions, so its exact values are not known.")
+    table, legal, gamma = world.table(settings.p), world.legal, settings.gamma
+    states = np.arange(len(legal))
+    policy = _first_policy(world, table, gamma)
+    visited: set[int] = set()
+    while True:
+        visited.add(hash(policy.tobytes()))
+        chances = (np.arange(legal.shape[1]) == policy[:, None]).astype(float)
+        if gamma == 1 and not (ends := _can_finish(table, chances > 0, policy == _REST)[0]).all():
+            raise _unbounded(world, ~ends, "can collect reward for ever")
+        values = policy_values(table, gamma, chances)
+        q = backup(table, gamma, values)
+        best = best_values(q, legal)
+        # The margin covers the rounding of the solve, so that ties cannot swap for ever.
+        better = best - values > 1e-12 * np.abs(best) + 1e-14 * np.abs(values).max()
+        if not better.any():
+            break
+        ahead = _look_ahead(table, gamma, q, legal) if gamma < 1 else q
+        greedy = np.where(legal, ahead, -np.inf).argmax(axis=1)
+        policy = np.where(better if gamma == 1 else legal[states, 0], greedy, policy)
+        if hash(policy.tobytes()) in visited:
+            break
+    return Solution(world, q, best)
+
+
+def backup(table: Table, gamma: float, values: Floats) -> Floats:
+    """Each action's expected reward plus the discounted value of where it leads."""
+    targets = table.rewards + np.where(table.terminals, 0, gamma * values[table.next_states])
+    q: Floats = (table.chances * targets).sum(axis=1).reshape(len(values), -1)
+    return q
+
+
+def best_values(q: Floats, legal: Flags) -> Floats:
+    """The maximum over the legal actions, and 0 where there are none."""
+    return np.where(legal[:, 0], np.where(legal, q, -np.inf).max(axis=-1), 0.0)
+
+
+def nearly_best(q: Floats, legal: Flags) -> Flags:
+    """The best actions of a computed table, in which true ties differ by rounding."""
+    return legal & np.isclose(q, best_values(q, legal)[:, None], rtol=1e-9, atol=1e-13 * np.abs(q).max())
+
+
+def policy_values(table: Table, gamma: float, chances: Floats) -> Floats:
+    """Each state's worth under a policy given as states-by-actions probabilities."""
+    size, width = chances.shape
+    weights = chances.reshape(-1, 1) * table.chances
+    rewards = (weights * table.rewards).reshape(size, -1).sum(axis=1)
+    rows, slots = np.nonzero((weights > 0) & ~table.terminals)
+    places, flow = (rows // width, table.next_states[rows, slots]), gamma * weights[rows, slots]
+    if size <= _DENSE_STATES:
+        matrix = np.eye(size)
+        np.subtract.at(matrix, places, flow)
+        return np.asarray(np.linalg.solve(matrix, rewards), np.float64)
+    from scipy.sparse import csc_array, eye_array
+    from scipy.sparse.linalg import spsolve
+
+    return np.asarray(spsolve(eye_array(size, format="csc") - csc_array((flow, places), (size, size)), rewards))
+
+
+def policy_worth(world: World, table: Table, gamma: float, chances: Floats) -> float:
+    """The start's exact value under a policy; NaN if, undiscounted, it may pay or earn for ever."""
+    if gamma == 1:
+        resting = _can_idle(table, chances > 0, every_action=True)
+        stuck = ~_can_finish(table, chances > 0, resting)[0]
+        doomed = _can_finish(table, chances > 0, stuck, by_ending=False)[0]
+        if doomed[table.start_states].any():
+            return float("nan")
+        chances = chances * ~(resting | doomed)[:, None]
+    values = policy_values(table, gamma, chances)
+    return float(sum(chance * values[state] for state, chance in world.starts))
+
+
+def _look_ahead(table: Table, gamma: float, q: Floats, legal: Flags) -> Floats:
+    """Sweeps are far cheaper than solves, and carry news across a large map sooner."""
+    for _ in range(int(len(q) ** 0.5)):
+        q = backup(table, gamma, best_values(q, legal))
+    return q
+
+
+def _first_policy(world: World, table: Table, gamma: float) -> Integers:
+    """Undiscounted values can only be solved for under a policy that surely ends, or idles for free."""
+    if gamma < 1:
+        return np.where(world.legal[:, 0], 0, _REST)
+    ends, policy = _can_finish(table, world.legal, _can_idle(table, world.legal))
+    if not ends.all():
+        raise _unbounded(world, ~ends, "can never reach the end of an epoch, and the rewards never stop")
+    return policy
+
+
+def _can_idle(table: Table, allowed: Flags, every_action: bool = False) -> Flags:
+    """States from which some (or every) allowed action goes on paying nothing for ever."""
+    possible = table.chances > 0
+    free = ~(possible & (table.rewards != 0)).any(axis=1)
+    idle = np.ones(len(allowed), bool)
+    while True:
+        stays = (idle[table.next_states] | table.terminals | ~possible).all(axis=1)
+        good = (free & stays).reshape(allowed.shape)
+        still = (good | ~allowed).all(axis=1) if every_action else (good & allowed).any(axis=1)
+        still |= ~allowed.any(axis=1)
+        if (still == idle).all():
+            return idle
+        idle = still
+
+
+def _can_finish(table: Table, allowed: Flags, goals: Flags, by_ending: bool = True) -> tuple[Flags, Integers]:
+    """The states from which allowed actions may reach a goal or end the epoch, and the action to take."""
+    reached, policy = goals.copy(), np.full(len(goals), _REST)
+    while True:
+        arrives = np.where(table.terminals, by_ending, reached[table.next_states]) & (table.chances > 0)
+        progress = np.where(allowed, (table.chances * arrives).sum(axis=1).reshape(allowed.shape), 0)
+        fresh = progress.any(axis=1) & ~reached
+        if not fresh.any():
+            return reached, policy
+        policy[fresh] = progress.argmax(axis=1)[fresh]
+        reached |= fresh
+
+
+def _unbounded(world: World, states: Flags, reason: str) -> UnboundedError:
+    names = listed((world.states[state] for state in np.flatnonzero(states)), most=5)
+    return UnboundedError(
+        f"With gamma = 1 the values are unbounded: from state {names} the agent {reason}. Use a gamma below 1."
+    )

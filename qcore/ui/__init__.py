@@ -1,0 +1,1 @@
+"""The app's building blocks. Nothing else in the package imports Streamlit."""

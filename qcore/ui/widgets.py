@@ -1,0 +1,84 @@
+"""Streamlit widgets that show a value kept in the workspace, and report a change to it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from qcore.errors import InputError
+from qcore.markup import tag
+from qcore.textfile import decode, naming
+from qcore.ui.option_types import Choice, Flag, Option, Real, Whole
+from qcore.ui.workspace import Workspace
+
+
+def guarded(workspace: Workspace, action: Callable[[], object]) -> Callable[[], None]:
+    """A callback whose bad input becomes a notice, and changes nothing."""
+
+    def callback() -> None:
+        try:
+            action()
+        except InputError as error:
+            workspace.complain(str(error))
+
+    return callback
+
+
+def bound(
+    workspace: Workspace,
+    widget: Callable[..., object],
+    label: str,
+    key: str,
+    value: object,
+    change: Callable[[Any], object],
+    /,
+    **extras: object,
+) -> None:
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(label, key=key, on_change=guarded(workspace, lambda: change(st.session_state[key])), **extras)
+
+
+def option_widget(
+    workspace: Workspace, option: Option[Any], label: str, widget: Callable[..., object] | None = None, **extras: object
+) -> None:
+    """The usual widget for this kind of option, unless another is given."""
+    usual: Callable[..., object] = st.text_input
+    if isinstance(option, Flag):
+        usual = st.toggle
+    elif isinstance(option, Choice):
+        usual, extras = st.selectbox, {"options": list(option.titles), "format_func": option.titles.get} | extras
+    elif isinstance(option, Whole | Real):
+        usual, extras = st.number_input, {"min_value": option.low, "max_value": option.high} | extras
+        if isinstance(option, Real):
+            extras = {"format": "%g", "step": 0.05} | extras
+
+    def change(value: object) -> None:
+        workspace.set(option, option.default if value is None else value)
+
+    bound(workspace, widget or usual, label, f"option-{option.name}", workspace.get(option), change, **extras)
+
+
+def upload(workspace: Workspace, label: str, types: list[str], use: Callable[[str, str], object]) -> None:
+    """Call `use(name, text)` once for each file. The box then empties, so the same file can come again."""
+    key = f"upload-{label}-{workspace.scratch.get('uploads', 0)}"
+
+    def receive() -> None:
+        if file := st.session_state[key]:
+            workspace.scratch["uploads"] = workspace.scratch.get("uploads", 0) + 1
+            with naming(file.name):
+                text = decode(file.getvalue())
+            use(file.name, text)
+
+    st.file_uploader(label, types, key=key, on_change=guarded(workspace, receive))
+
+
+def download(label: str, name: str, content: Callable[[], str]) -> None:
+    """The content is made when the button is pressed, so it is never stale and costs a step nothing."""
+    kinds = {"csv": "text/csv", "html": "text/html", "json": "application/json"}
+    st.download_button(label, content, name, kinds.get(name.rpartition(".")[2], "text/plain"), on_click="ignore")
+
+
+def prose(*content: object, kind: str = "") -> None:
+    """Text that is never read as Markdown."""
+    st.html(str(tag(f"div.prose.{kind}", content)))
