@@ -42,7 +42,7 @@ def measure(folder: Path) -> Iterator[Result]:
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     with serving(*offers) as ours, serving(command=usual, cwd=folder, env=env) as theirs, chromium() as browser:
         for side, path in grids.items():
-            # Late enough that every cell shows numbers; with mismoves, so that every step changes one.
+            # Late enough that every cell shows numbers; with mismoves, so that they keep changing.
             first = side**2 * 200
             our_page, their_page = (browser.new_page(viewport={"width": 1366, "height": 768}) for _ in range(2))
             our_page.goto(f"{ours.url}/?world={path.name}&seed=1&p=0.1&step={first}")

@@ -90,7 +90,7 @@ def run_batches(
         memory = engines.new_memory(table)
         while harvest.next_row[0] < len(harvest.totals) and not cancelled.is_set():
             loops = engines.loops_for(effort.engine, expected_steps + spent[0])
-            loops.learn_many(table, rules, memory, harvest, loops.slice_steps, world.library)
+            loops.learn_many(table, rules, memory, harvest, loops.slice_steps, each.library_of(world))
             if harvest.next_row[0] < len(harvest.totals):
                 spent[0] += loops.slice_steps
 

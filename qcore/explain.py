@@ -30,7 +30,7 @@ def choice_sentence(step: Step) -> str:
     if settings.strategy == "weighted":
         if len(best) == len(step.options):
             return "Weighted: equal Q values give equal chances."
-        return f"Weighted: drawn with probability {chance}, in proportion to {short(settings.k)}^Q."
+        return f"Weighted: drawn at {chance}; chances follow {short(settings.k)}^Q."
     untried = [option for option in best if option.visits == 0]
     if taken not in (untried or best):
         return f"ε-greedy: it explored, as it does {percent(settings.epsilon)} of the time."
@@ -94,7 +94,7 @@ def equation_terms(step: Step, reveal: bool = True) -> list[Term]:
         old = [Term(keep, "1 − α"), Term("×"), Term(factor(step.old_q), "old Q")]
         terms = [*old, Term("+"), Term(rate, "α"), Term("× ("), *terms, Term(")")]
     rounded = any(short(number) != short(number, 12) for number in [*inputs, step.new_q])
-    result = Term(short(step.new_q) if reveal else "?", f"new Q, was {short(step.old_q)}", "result")
+    result = Term(short(step.new_q) if reveal else "?", f"was {short(step.old_q)}", "result")
     entry = Term(f"Q({step.state}, {step.action})", "", "entry")
     return [entry, Term("←"), *terms, Term("≈" if rounded and reveal else "="), result]
 
@@ -108,7 +108,9 @@ def equation_html(terms: list[Term]) -> Markup:
     parts = [
         tag(f"span.term.{term.role}", tag("b", term.text), tag("small", term.caption)) for term in terms
     ]
-    return tag("div.equation", parts)
+    # Its width in ems, roughly: the style sheet shrinks a long equation rather than let it wrap.
+    width = sum(max(0.53 * len(term.text), 0.32 * len(term.caption)) + 0.3 for term in terms)
+    return tag("div.equation", tag("div", parts, style=f"--width:{width:.0f}"))
 
 
 def step_text(step: Step) -> str:

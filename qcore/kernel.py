@@ -97,6 +97,10 @@ def _mix(bits: int) -> int:
     return bits ^ (bits >> 31)
 
 
+def stream_key(seed: int) -> int:
+    return _mix(_uint64(seed))
+
+
 def uniform(key: int, step: int, draw: int) -> float:
     """A number in [0, 1) that depends on its arguments alone."""
     position = _uint64(step * DRAWS_PER_STEP + draw + 1)
@@ -256,13 +260,13 @@ def begin(table: Table, rules: Rules, memory: Memory, seed: int, library: Librar
     memory.counts[PLANNED_ACTION] = NO_ACTION
     if library is not None:
         library(BEGIN_RUN, seed)
-    memory.counts[POSITION] = start_state(table, _mix(_uint64(seed)), 0, library)
+    memory.counts[POSITION] = start_state(table, stream_key(seed), 0, library)
 
 
 def learn(table: Table, rules: Rules, memory: Memory, seed: int, stop: Stop, library: Library | None) -> None:
     """Act, observe and update until `stop`. A step in the app is this loop with a budget of one."""
     q, counts, recent = memory.q, memory.counts, memory.recent
-    key = _mix(_uint64(seed))
+    key = stream_key(seed)
     if not counts[BEGUN]:
         begin(table, rules, memory, seed, library)
     step, state = counts[STEPS], counts[POSITION]
@@ -382,7 +386,7 @@ def compile_loops() -> tuple[Callable[..., None], Callable[..., None]]:
     options: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
     overload(_uint64, jit_options=options)(lambda number: lambda number: np.uint64(number))
     for helper in (
-        *(_mix, uniform, pick, weighted_odds, greedy_odds, refresh, choose, expected_value, td_target),
+        *(_mix, stream_key, uniform, pick, weighted_odds, greedy_odds, refresh, choose, expected_value, td_target),
         *(learning_rate, blend, start_state, move, write_totals, finish_epoch, begin),
     ):
         register_jitable(forceinline=True, **options)(helper)

@@ -17,6 +17,11 @@ UPLOAD_MEGABYTES = 10  # keep equal to server.maxUploadSize in .streamlit/config
 APP_STEPS = 50_000_000
 FORCED_ACTIONS = 10_000
 
+CORRIDOR_CELLS = 100
+FEATURES = 200
+TRIAL_ACTIONS = 5_000  # over all scripted trials
+TRAINING_STEPS = 500_000
+
 
 def at_most(count: float, limit: float, what: str) -> None:
     if count > limit:

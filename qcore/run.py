@@ -274,8 +274,8 @@ class Run:
         if self.forced:
             places = list(self.forced)
             pause = min([pause, *places[bisect_right(places, step) :][:1]])
-        seed = int(self.settings.seed)
-        loops.learn(self._table, self._rules, memory, seed, stop._replace(steps=pause), self.world.library)
+        seed, library = int(self.settings.seed), self.settings.library_of(self.world)
+        loops.learn(self._table, self._rules, memory, seed, stop._replace(steps=pause), library)
 
 
 def _rows(memory: Memory, first: int) -> Floats:

@@ -95,6 +95,9 @@ class Settings:
         parameter = {"weighted": f", k = {short(self.k)}", "epsilon-greedy": f", ε = {short(self.epsilon)}"}
         return TITLES[self.strategy] + parameter.get(self.strategy, "")
 
+    def library_of(self, world: World) -> kernel.Library | None:
+        return None if world.library is None else world.library(self.deterministic, self.p)
+
     def rules(self) -> kernel.Rules:
         uniform = self.strategy == "weighted" and self.k == 1
         return kernel.Rules(

@@ -1,6 +1,8 @@
 """Reading and writing users' files, with errors that name the file."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,8 +44,12 @@ def writing(path: Path) -> Iterator[TextIO]:
     direct = path.exists() and not path.is_file()  # a pipe or a device must not be replaced
     draft = path if direct else path.resolve().with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        # Nameless until it is complete, so that not even a crash leaves a part behind.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=None if direct else draft.parent) as file:
             yield file
+            file.seek(0)
+            with draft.open("wb") as target:
+                shutil.copyfileobj(file.buffer, target)
         if not direct:
             draft.replace(path.resolve())
     except BrokenPipeError:

@@ -61,7 +61,7 @@ def line_chart(
 
 
 def _axis(title: str) -> dict[str, Any]:
-    lines = {"gridcolor": FAINT, "zerolinecolor": MUTED, "zerolinewidth": 1}
+    lines = {"gridcolor": FAINT, "zerolinecolor": MUTED, "zerolinewidth": 1, "exponentformat": "e", "minexponent": 5}
     return {"title": {"text": title, "standoff": 8}, "automargin": True, "fixedrange": True, **lines}
 
 

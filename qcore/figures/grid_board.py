@@ -105,7 +105,8 @@ class GridBoard(Board):
         labels: list[tuple[Point, str, float, str]] = [(at, "cliff", 26, LIGHT) for at in cliffs]
         for state in ends:
             x, y = self._centres[state]
-            label = grid.labels.get(state, "end")
+            label = grid.labels.get(state, "0")
+            label = "end" if label == "0" else label
             labels.append(((x, y - 2), label, min(32, 150 / len(label)), INK))
             if panel is self.v and self._span <= 6:
                 labels.append(((x, y + 27), "V = 0", 16, INK))

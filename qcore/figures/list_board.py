@@ -9,7 +9,7 @@ from qcore.figures.drawing import MARK, MUTED, Part, Point
 from qcore.kernel import Flags, Integers
 from qcore.worlds.world import World
 
-_ROW, _GAP, _FONT, _LETTER = 34, 14, 20, 10.5
+_ROW, _GAP, _FONT, _LETTER = 34, 12, 23, 11
 _LONGEST_NAME = 14
 _MOST_NUMBERS, _MOST_NAMES = 420, 130
 
@@ -41,7 +41,7 @@ class ListBoard(Board):
             points.append((x + 38, y))
             words.append(draw.plain(" ".join(best), _LONGEST_NAME) or "<i>end</i>")
             colours.append(MUTED if ink[state] == MUTED else draw.INK)
-        return [], [draw.texts("greedy actions", points, words, 17, colours, 400, "middle right")]
+        return [], [draw.texts("greedy actions", points, words, 19, colours, 400, "middle right")]
 
     def agent_marks(self, agent: int | None, path: Integers) -> list[Part]:
         visited = sorted(set(path.ravel().tolist()))
@@ -75,7 +75,7 @@ class ListBoard(Board):
                 panel.add(entry, draw.rectangle(x, top, tile_width, _ROW), (x + tile_width / 2, top + _ROW / 2))
         if self._named:
             words = [draw.plain(word, _LONGEST_NAME) for _, word in labels]
-            panel.traces = [draw.texts("names", [at for at, _ in labels], words, 18, weight=400)]
+            panel.traces = [draw.texts("names", [at for at, _ in labels], words, 21, weight=400)]
             panel.shapes = [draw.shape("seams", "".join(panel.paths), stroke=MUTED, width=1)]
         return panel
 

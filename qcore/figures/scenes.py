@@ -38,6 +38,8 @@ def _steady_scale(world: World, gamma: float, p: float, unknown: str) -> Scale:
     if world.script is not None:
         return value_scale(Run(world, gamma=gamma, alpha=1).seek(len(world.script)).q, world.script[:, kernel.REWARD])
     heading_for = table.rewards if isinstance(solution, str) else solution.values
+    # Where steps cost, an exploring agent does worse than the best policy: leave room for that.
+    heading_for = np.where(heading_for < table.rewards[table.terminals].min(initial=0), 1.5, 1) * heading_for
     return value_scale(np.append(heading_for, table.rewards[table.terminals]), table.rewards, unknown)
 
 

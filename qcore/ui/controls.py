@@ -79,10 +79,10 @@ def move_position(workspace: Workspace, event: Event, at: int, end: int) -> int:
     return at
 
 
-def notice_line(workspace: Workspace, hint: object = None) -> Markup:
+def notice_line(workspace: Workspace, hint: object = None, undo: bool = True) -> Markup:
     """The latest notice, or else a hint; and the way back to the previous run."""
     notice, back = workspace.notice, None
-    if workspace.earlier_runs:
+    if undo and workspace.earlier_runs:
         run = workspace.earlier_runs[-1]
         back = button(f"Undo: back to {run.world.name}, {counted(run.steps, 'step')}", "undo", "U", kind="quiet")
     if notice is None:

@@ -22,6 +22,7 @@ from qcore.ui.workspace import Workspace
 
 PAGES = {
     "step_through": "Step through",
+    "cs444_weights": "CS444 weights",
 }
 
 
@@ -43,15 +44,16 @@ def page(name: str) -> Iterator[Workspace]:
         navigation()
         st.rerun()
     _prepare_server()
-    if "workspace" not in st.session_state:
+    if first_visit := "workspace" not in st.session_state:
         first_world = {"world": name for name in offered_names()[:1]}
         st.session_state["workspace"] = Workspace(st.query_params.to_dict() or first_world)
     workspace: Workspace = st.session_state["workspace"]
     if workspace.page != name:
         workspace.page, workspace.playing = name, False
+        workspace.notice = workspace.notice if first_visit else None
     stage = Stage(workspace, "frame")
     stage.handle(functools.partial(controls.handle_options, workspace))
-    st.html(_style("style.css", *["large_type.css"] * workspace.get(options.LARGE_TYPE)))
+    st.html(_style("style.css", "corridor.css", *["large_type.css"] * workspace.get(options.LARGE_TYPE)))
     stage.show(tag("div.corner", controls.option_toggle(workspace, options.LARGE_TYPE, "Large type", "L")))
     try:
         yield workspace
@@ -63,7 +65,8 @@ def notices(workspace: Workspace) -> None:
     """The notice line, for pages that have no player to hold it."""
     stage = Stage(workspace, "notices")
     stage.handle()
-    stage.show(controls.notice_line(workspace) if workspace.notice else None)
+    if workspace.notice:
+        stage.show(controls.notice_line(workspace))
 
 
 @functools.cache

@@ -18,7 +18,10 @@ export default async function ({ data, parentElement, setStateValue }) {
 
 function mount(parent) {
   const root = parent.appendChild(Object.assign(document.createElement("div"), { className: "stage" }));
-  const stage = { root, unsent: [], sent: 0, resizes: new ResizeObserver(() => window.Plotly && draw(stage, "")) };
+  const stage = { root, unsent: [], sent: 0, resizes: new ResizeObserver((changes) => {
+    for (const { target, contentRect } of changes) target.size = contentRect;
+    if (window.Plotly) draw(stage, "");
+  }) };
   // Streamlit drops values that arrive close together, so each message repeats all that is unanswered.
   stage.send = (act, value = "") => {
     stage.unsent.push({ id: (stage.sent = Math.max(stage.sent + 1, stage.data.handled + 1, Date.now())), act, value });
@@ -65,13 +68,14 @@ function morph(old, fresh, stage) {
 // A figure with a size of its own is scaled to fit its box; a chart is laid out for it, at the page's type size.
 async function draw(stage, which) {
   for (const box of stage.root.querySelectorAll("[data-figure]" + which)) {
-    const json = stage.data.figures[box.dataset.figure], { clientWidth: width, clientHeight: height } = box;
+    const json = stage.data.figures[box.dataset.figure], { width, height } = (box.size ??= box.getBoundingClientRect());
     if (!box.firstChild) box.append(document.createElement("div")), stage.resizes.observe(box);
     if (box.drawn === json + width + "x" + height || !width) continue;
     box.drawn = json + width + "x" + height;
     const { data, layout } = JSON.parse(json), staticPlot = layout.hovermode === false;
     const scale = layout.width ? Math.min(width / layout.width, height / layout.height, 2.2) : parseFloat(getComputedStyle(box).fontSize) / 16;
     Object.assign(layout, { width: layout.width ?? width / scale, height: layout.height ?? height / scale });
+    layout.datarevision = JSON.stringify(data); // Lets Plotly skip the traces when only shapes changed.
     box.firstChild.style.cssText = `width:${layout.width}px;height:${layout.height}px;transform:translate(-50%,-50%) scale(${scale})`;
     await Plotly.react(box.firstChild, data, layout, { staticPlot, displayModeBar: false });
   }

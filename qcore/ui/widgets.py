@@ -82,3 +82,9 @@ def download(label: str, name: str, content: Callable[[], str]) -> None:
 def prose(*content: object, kind: str = "") -> None:
     """Text that is never read as Markdown."""
     st.html(str(tag(f"div.prose.{kind}", content)))
+
+
+def view_switch(workspace: Workspace, option: Choice) -> str:
+    """A row of tabs, of which only the chosen one is computed."""
+    option_widget(workspace, option, "View", st.segmented_control, required=True, label_visibility="collapsed")
+    return workspace.get(option)

@@ -1,6 +1,6 @@
 """All that one visitor has going: the run, the runs before it, and every page's options."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from qcore import links
@@ -42,9 +42,6 @@ class Workspace:
     def get(self, option: Option[_Value]) -> _Value:
         return option.parse(self._options.get(option.name, option.default))
 
-    def text(self, option: Option[Any]) -> str:
-        return self._options.get(option.name, option.default)
-
     def set(self, option: Option[Any], value: object) -> None:
         text = option.format(value)
         option.parse(text)
@@ -55,6 +52,13 @@ class Workspace:
 
     def query(self) -> str:
         return links.to_query(links.run_parameters(self.run) | self._options)
+
+    def memo(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
+        """The last result under this name, unless the key has changed since."""
+        if name not in self.scratch or self.scratch[name][0] != key:
+            self.scratch[name] = key, compute()
+        result: _Value = self.scratch[name][1]
+        return result
 
     def say(self, text: str) -> None:
         self.notice = Notice(text)

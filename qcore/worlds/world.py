@@ -1,7 +1,7 @@
 """The World type: states, actions and outcomes, and the kernel's table made from them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -71,7 +71,7 @@ class World:
     hidden: bool = False  # the map is the answer to an exercise
     file: WorldFile | None = None
     script: Floats | None = None  # a recorded trajectory that replaces acting
-    library: Library | None = None  # compiled code that replaces `outcomes`
+    library: Callable[[bool, float], Library] | None = None  # native code, given (deterministic, p)
 
     def __repr__(self) -> str:
         return f"<World {self.name}: {len(self.states)} states>"
