@@ -1,10 +1,11 @@
 """Many runs of one setting, each with its own seed, spread over threads."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +22,11 @@ Progress = Callable[[float], object]  # gets the share done; may raise to cancel
 
 _PIECES_PER_THREAD = 4
 _GUESSED_EPOCH_STEPS = 30
+_PILOTED_RUNS = 10
+_TOO_LONG = (
+    f"This would take more than the app's limit of {limits.APP_SWEEP_STEPS:,} steps. Use fewer seeds or epochs, "
+    "a lower step cap, or the qlearn command, which has no such limit."
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,13 @@ class Effort:
     progress: Progress | None = None
     most_steps: float = float("inf")
     engine: Engine = "auto"
+    background: bool = False  # give way to other work, such as visitors who are stepping
+
+    def share(self, number: int, parts: int) -> "Effort":
+        """For one of several equal parts of a job."""
+        report = self.progress
+        progress = None if report is None else lambda done: report((number + done) / parts)
+        return replace(self, progress=progress, most_steps=self.most_steps / parts)
 
 
 def run_batches(
@@ -73,9 +86,15 @@ def run_batches(
     effort = effort or Effort()
     if world.script is not None:
         raise InputError(f"{world.name} is one recorded trajectory, so it cannot be run again with other seeds.")
+    limits.at_most(len(settings) * runs * len(marks), limits.SWEEP_RESULTS, "results (settings × runs × epoch counts)")
     limits.at_most(max(each.seed for each in settings) + runs - 1, limits.SEED, "seeds")
+    if runs > _PILOTED_RUNS and effort.most_steps < float("inf"):
+        # One run of each tells within moments whether all of them would pass the limit.
+        pilots = run_batches(world, settings, 1, marks[-1:], effort=replace(effort, most_steps=2 * effort.most_steps / runs, progress=None))
+        if sum(pilot.steps.sum() for pilot in pilots) * runs > 2 * effort.most_steps:
+            raise InputError(_TOO_LONG)
     # A library has one set of globals, so its runs take turns.
-    threads = 1 if world.library else effort.threads or available_cores()
+    threads = 1 if world.library else effort.threads or engines.available_cores()
     expected_steps = len(settings) * runs * marks[-1] * _GUESSED_EPOCH_STEPS
     pieces = min(runs, -(-threads * _PIECES_PER_THREAD // len(settings)))
     harvests = [
@@ -94,27 +113,27 @@ def run_batches(
             if harvest.next_row[0] < len(harvest.totals):
                 spent[0] += loops.slice_steps
 
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, initializer=_give_way if effort.background else None) as pool:
         try:
             jobs = [pool.submit(work, each, h) for each, row in zip(settings, harvests, strict=True) for h in row]
             while wait(jobs, timeout=0.1).not_done:
                 if spent[0] > effort.most_steps:
-                    raise InputError(
-                        f"This takes more than the limit of {effort.most_steps:,.0f} steps. "
-                        "Use fewer runs or epochs, or a lower step cap."
-                    )
+                    raise InputError(_TOO_LONG)
                 if effort.progress:
                     done = sum(int(harvest.next_row[0]) for row in harvests for harvest in row)
                     effort.progress(done / (len(settings) * runs * len(marks)))
             for job in jobs:
                 job.result()
+            if effort.progress:
+                effort.progress(1.0)
         finally:
             cancelled.set()
     return [_gathered(each, row, runs) for each, row in zip(settings, harvests, strict=True)]
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere this would slow the whole process, not one thread
+        os.nice(15)
 
 
 def _empty_harvest(world: World, seeds: Integers, marks: Sequence[int], keep_q: bool) -> Harvest:

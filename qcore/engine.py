@@ -1,5 +1,6 @@
 """Runs the kernel, interpreted or compiled. The numbers are the same; only the wait differs."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -24,6 +25,10 @@ class Loops(NamedTuple):
     learn: Callable[..., None]
     learn_many: Callable[..., None]
     slice_steps: int  # per call, so that Ctrl-C and Cancel are noticed within a blink
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def new_memory(table: Table, recent_steps: int = 0, curve_points: int = 0) -> Memory:

@@ -2,12 +2,17 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import TypeVar
 
 from qcore.errors import InputError, quoted
 
+_Value = TypeVar("_Value")
+
 MINUS = "−"
+_LONGEST_SPAN = 1000
 _DASHES = str.maketrans(dict.fromkeys("−–‒‐‑", "-"))
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 
@@ -64,6 +69,17 @@ def require_whole(name: str, value: object, low: int, high: int) -> None:
 
 def _shown(value: object) -> str:
     return str(value)[:40].removesuffix(".0") if isinstance(value, Real) else quoted(value)
+
+
+def parse_many(text: str, parse: Callable[[str], _Value]) -> list[_Value]:
+    """Values between commas, semicolons or spaces. `1-15` stands for those whole numbers."""
+    values = []
+    for item in re.split(r"[,;\s]+", plain_signs(text).strip(",; ")):
+        span = re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", item)
+        if span and not 0 <= int(span[2]) - int(span[1]) < _LONGEST_SPAN:
+            raise InputError(f"A range must rise, and hold at most {_LONGEST_SPAN:,} numbers; {item} does not.")
+        values += [parse(str(number)) for number in range(int(span[1]), int(span[2]) + 1)] if span else [parse(item)]
+    return list(dict.fromkeys(values))
 
 
 def exact(value: float) -> str:

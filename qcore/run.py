@@ -1,7 +1,7 @@
 """A Run: one learner in one world, which can step, train, be steered and go back in time."""
 
 import copy
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from os import PathLike
 from typing import Any, NamedTuple, Self
@@ -71,6 +71,7 @@ class Run:
         self.forced: dict[int, int] = {}
         """Actions chosen by hand, as positions in the state's actions, by the steps taken before them."""
         self.length = FOREVER if self.world.script is None else len(self.world.script)
+        self._forced_steps: list[int] = []
         self._engine = engine
         self._table = self.world.table(float(self.settings.p))
         self._rules = self.settings.rules()
@@ -128,7 +129,7 @@ class Run:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.forced = dict(self.forced)
+        twin.forced, twin._forced_steps = dict(self.forced), list(self._forced_steps)
         twin._memory = engines.copy_memory(self._memory)
         twin._timeline = self._timeline.copy()
         return twin
@@ -213,6 +214,9 @@ class Run:
             stride,
         )
 
+    def forced_before(self, step: int) -> dict[int, int]:
+        return {before: action for before, action in self.forced.items() if before < step}
+
     def recent(self, count: int = RECENT_STEPS) -> Floats:
         """The rows of the latest steps, oldest first. The columns are named in `kernel`."""
         return _rows(self._memory, max(0, self.steps - min(count, RECENT_STEPS)))
@@ -241,9 +245,12 @@ class Run:
             raise InputError("A replayed trajectory has its own actions; they cannot be chosen by hand.")
         if self.forced.get(self.steps) == action:
             return
-        earlier = {step: chosen for step, chosen in self.forced.items() if step < self.steps}
-        limits.at_most(len(earlier) + 1, limits.FORCED_ACTIONS, "actions chosen by hand")
-        self.forced = earlier | {self.steps: action}
+        kept = bisect_left(self._forced_steps, self.steps)
+        limits.at_most(kept + 1, limits.FORCED_ACTIONS, "actions chosen by hand")
+        for step in self._forced_steps[kept:]:
+            del self.forced[step]
+        self._forced_steps[kept:] = [self.steps]
+        self.forced[self.steps] = action
         self.furthest = self.steps
         self._timeline.forget_after(self.steps)
 
@@ -271,9 +278,8 @@ class Run:
         if step in self.forced:
             memory.counts[kernel.PLANNED_ACTION] = self.forced[step]
         pause = min(stop.steps, step + loops.slice_steps)
-        if self.forced:
-            places = list(self.forced)
-            pause = min([pause, *places[bisect_right(places, step) :][:1]])
+        if (following := bisect_right(self._forced_steps, step)) < len(self._forced_steps):
+            pause = min(pause, self._forced_steps[following])
         seed, library = int(self.settings.seed), self.settings.library_of(self.world)
         loops.learn(self._table, self._rules, memory, seed, stop._replace(steps=pause), library)
 

@@ -149,7 +149,7 @@ def command_for(run: Run) -> str:
     words += ["-p", exact(settings.p)] * mismoves
     words += ["--gamma", exact(settings.gamma)] * (settings.gamma != usual.gamma)
     words += [] if settings.alpha is None else ["--alpha", exact(settings.alpha)]
-    forced = {before: action for before, action in run.forced.items() if before < run.steps}
+    forced = run.forced_before(run.steps)
     words += ["--force", format_forced(forced)] * bool(forced)
     return shlex.join([*words, "--steps", str(run.steps)])
 

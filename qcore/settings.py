@@ -92,7 +92,7 @@ class Settings:
     @property
     def exploration(self) -> str:
         """The strategy with its parameter, as a title."""
-        parameter = {"weighted": f", k = {short(self.k)}", "epsilon-greedy": f", ε = {short(self.epsilon)}"}
+        parameter = {"weighted": f", k = {short(self.k, 12)}", "epsilon-greedy": f", ε = {short(self.epsilon, 12)}"}
         return TITLES[self.strategy] + parameter.get(self.strategy, "")
 
     def library_of(self, world: World) -> kernel.Library | None:

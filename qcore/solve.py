@@ -1,7 +1,9 @@
 """Exact values of a world, by policy iteration, and value iteration one sweep at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from qcore.worlds import load_world
 from qcore.worlds.world import World
 
 _DENSE_STATES = 400  # below this, a dense solve beats importing SciPy
+_CELLS_AT_ONCE = 60_000
+_SETTLED = 1e-9
 _REST = -1  # the policy of a state that has no action, or that idles for ever at no cost
 
 
@@ -117,17 +121,41 @@ def policy_values(table: Table, gamma: float, chances: Floats) -> Floats:
     return np.asarray(spsolve(eye_array(size, format="csc") - csc_array((flow, places), (size, size)), rewards))
 
 
-def policy_worth(world: World, table: Table, gamma: float, chances: Floats) -> float:
-    """The start's exact value under a policy; NaN if, undiscounted, it may pay or earn for ever."""
-    if gamma == 1:
-        resting = _can_idle(table, chances > 0, every_action=True)
-        stuck = ~_can_finish(table, chances > 0, resting)[0]
-        doomed = _can_finish(table, chances > 0, stuck, by_ending=False)[0]
-        if doomed[table.start_states].any():
-            return float("nan")
-        chances = chances * ~(resting | doomed)[:, None]
-    values = policy_values(table, gamma, chances)
-    return float(sum(chance * values[state] for state, chance in world.starts))
+def greedy_worth(table: Table, legal: Flags, gamma: float, qs: Floats) -> Floats:
+    """The start's exact value under each Q table's greedy policy, which draws among ties.
+
+    NaN where, undiscounted, that policy may go on paying or earning for ever.
+    """
+    greedy = legal & (qs == best_values(qs, legal)[..., None])
+    _, firsts, which = np.unique(np.packbits(greedy.reshape(len(qs), -1), axis=1), axis=0, return_index=True, return_inverse=True)
+    worths = []
+    # Many policies are solved for at once, as one policy over as many separate copies of the world.
+    for some in np.array_split(greedy[firsts], min(len(firsts), 1 + len(firsts) * table.chances.size // _CELLS_AT_ONCE)):
+        copies, allowed = _copies(table, len(some)), some.reshape(-1, legal.shape[1])
+        endless = resting = np.zeros(len(allowed), bool)
+        if gamma == 1:
+            resting = _can_idle(copies, allowed, every_action=True)
+            endless = _can_finish(copies, allowed, ~_can_finish(copies, allowed, resting)[0], by_ending=False)[0]
+        chances = allowed / np.maximum(1, allowed.sum(axis=1, keepdims=True)) * ~(resting | endless)[:, None]
+        values = np.where(endless, np.nan, policy_values(copies, gamma, chances)).reshape(len(some), -1)
+        worths.append(values[:, table.start_states] @ table.start_chances[0])
+    return np.asarray(np.concatenate(worths)[which.ravel()])
+
+
+def value_sweeps(table: Table, legal: Flags, gamma: float) -> Iterator[Floats]:
+    """Value iteration from zero: Q after each sweep, until one changes no value in its first nine digits."""
+    values = np.zeros(len(legal))
+    while True:
+        yield (q := backup(table, gamma, values))
+        earlier, values = values, best_values(q, legal)
+        if np.abs(values - earlier).max() <= _SETTLED * np.abs(values).max():
+            return
+
+
+def _copies(table: Table, count: int) -> Table:
+    offsets = np.repeat(np.arange(count) * len(table.action_counts), len(table.chances))[:, None]
+    tiled: dict[str, Any] = {name: np.tile(getattr(table, name), (count, 1)) for name in ("chances", "rewards", "terminals")}
+    return table._replace(**tiled, next_states=np.tile(table.next_states, (count, 1)) + offsets)
 
 
 def _look_ahead(table: Table, gamma: float, q: Floats, legal: Flags) -> Floats:

@@ -2,17 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from qcore import limits
 from qcore.cli.output import note
+from qcore.engine import available_cores
 from qcore.errors import InputError
-from qcore.numerals import parse_number, parse_whole, require_whole
+from qcore.numerals import parse_many, parse_number, parse_whole, require_whole
 from qcore.settings import METHODS, Settings
 from qcore.worlds import load_world
 from qcore.worlds.world import World
-
-_Value = TypeVar("_Value")
 
 _STRATEGY_FLAGS = {
     "-m": ("max-first", "max-first exploration"),
@@ -59,6 +58,15 @@ def add_seed_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", help="repeat a run exactly (default: a new seed, named on stderr)")
 
 
+def add_batch_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--runs", metavar="N", help="seeds for each setting (default: 200)")
+    parser.add_argument("--threads", metavar="N", help="does not change the results (default: every core)")
+
+
+def threads_from(options: Namespace) -> int:
+    return whole(options.threads, "--threads", available_cores(), 1, 256)
+
+
 def add_json_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, at full precision")
 
@@ -89,14 +97,10 @@ def given_settings(options: Namespace, lists: bool = False) -> dict[str, Any]:
                     raise InputError("Choose one of -m, -r, -w and -g. qlearn sweep compares several.")
                 given[name] = text[0]
         elif lists and name in _LISTABLE:
-            given[name] = split_list(text, parse)
+            given[name] = parse_many(text, parse)
         else:
             given[name] = text if name == "deterministic" else parse(text)
     return given
-
-
-def split_list(text: str, parse: Callable[[str], _Value]) -> list[_Value]:
-    return list(dict.fromkeys(parse(item.strip()) for item in text.strip(" ,").split(",")))
 
 
 def settings_from(options: Namespace, world: World, uses_seed: bool = True) -> Settings:

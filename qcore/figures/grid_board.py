@@ -11,7 +11,7 @@ from qcore.kernel import Flags, Integers
 from qcore.worlds.world import MOVES, GridMap, World
 
 CELL, EDGE = 100, 4
-_WALL = "#5b6070"
+WALL_COLOUR, CLIFF_COLOUR = "#5b6070", "#4a2c22"
 
 
 def cell_centre(row: int, column: int) -> Point:
@@ -94,8 +94,8 @@ class GridBoard(Board):
         rules += [[(x, EDGE), (x, bottom)] for x in range(EDGE, int(right) + 1, CELL)]
         seams = "".join(panel.paths) if panel is self.q and self._span <= 13 else ""
         panel.shapes = [
-            draw.shape("walls", walls, _WALL),
-            draw.shape("cliffs", "".join(map(cell_square, cliffs)), "#4a2c22"),
+            draw.shape("walls", walls, WALL_COLOUR),
+            draw.shape("cliffs", "".join(map(cell_square, cliffs)), CLIFF_COLOUR),
             draw.shape("seams", seams, stroke="rgba(128,134,148,0.55)", width=1),
             draw.shape("cells", "".join(map(draw.line_path, rules)), stroke=MUTED, width=2),
             draw.shape("ends", "".join(cell_square(self._centres[s], 7) for s in ends), stroke=INK, width=2.5),

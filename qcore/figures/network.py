@@ -35,6 +35,17 @@ def link(start: Point, end: Point, bulge: float = 0, radius: float = RADIUS) -> 
     return (curve(tail, control, tip) if bulge else draw.line_path([tail, tip])), tip, control
 
 
+def spans_a_row(start: Point, end: Point) -> bool:
+    across, down = sorted((abs(end[0] - start[0]), abs(end[1] - start[1])))
+    return across < 1e-6 and down > 1.5 * SPACING
+
+
+def stubs(start: Point, end: Point) -> str:
+    """An edge that wraps round, shown as leaving the picture on one side and returning on the other."""
+    ends = ((start, end), (end, start))
+    return "".join(draw.line_path([draw.towards(a, b, -RADIUS), draw.towards(a, b, -2 * RADIUS)]) for a, b in ends)
+
+
 def clear_bulge(start: Point, end: Point, others: np.ndarray, radius: float = RADIUS) -> float:
     """How far a line must bulge so as not to run through other circles."""
     length = math.dist(start, end)
@@ -44,4 +55,4 @@ def clear_bulge(start: Point, end: Point, others: np.ndarray, radius: float = RA
     offsets = others - start
     along, across = offsets @ (along_x, along_y), offsets @ (-along_y, along_x)
     crossed = (along > radius) & (along < length - radius) & (np.abs(across) < radius)
-    return 1.75 * radius if crossed.any() else 0.0
+    return 1.6 * radius if crossed.any() else 0.0

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from qcore.lessons import LESSONS
 from qcore.markup import Markup, tag
 from qcore.numerals import counted
-from qcore.ui.option_types import OPTIONS, Choice, Flag
+from qcore.ui import options
+from qcore.ui.option_types import OPTIONS, Choice, Flag, Whole
 from qcore.ui.stage import Event
 from qcore.ui.workspace import Workspace
 
@@ -45,6 +47,11 @@ def option_select(workspace: Workspace, option: Choice, label: str) -> Markup:
     return select(f"set:{option.name}", option.titles, workspace.get(option), label)
 
 
+def option_number(workspace: Workspace, option: Whole, label: str) -> Markup:
+    bounds = {"min": option.low, "max": option.high}
+    return tag("input", type="number", value=workspace.get(option), data_act=f"set:{option.name}", aria_label=label, **bounds)
+
+
 def option_toggle(workspace: Workspace, option: Flag, label: str, keys: str = "") -> Markup:
     return button(label, f"flip:{option.name}", keys, pressed=workspace.get(option))
 
@@ -57,6 +64,16 @@ def handle_options(workspace: Workspace, event: Event) -> None:
 
 def play_button(workspace: Workspace) -> Markup:
     return button("Pause" if workspace.playing else "Play", "play", "Space", kind="play")
+
+
+def transport(workspace: Workspace, at: int, end: int) -> list[Markup]:
+    """The buttons that `move_position` answers."""
+    return [
+        button("Reset", "reset", "0", off=at == 0),
+        button("Back", "back", BACK_KEYS, off=at == 0),
+        button("Step", "step", STEP_KEYS, kind="primary", off=at == end),
+        play_button(workspace),
+    ]
 
 
 def timeline(at: int, end: int, *readout: object) -> Markup:
@@ -74,7 +91,7 @@ def move_position(workspace: Workspace, event: Event, at: int, end: int) -> int:
         return min(at + 1, end)
     targets = {"step": at + 1, "back": at - 1, "reset": 0, "end": end}
     if event.act in targets or event.act == "seek":
-        workspace.playing = False
+        workspace.playing, workspace.notice = False, None
         return max(0, min(end, int(event.value) if event.act == "seek" else targets[event.act]))
     return at
 
@@ -85,11 +102,17 @@ def notice_line(workspace: Workspace, hint: object = None, undo: bool = True) ->
     if undo and workspace.earlier_runs:
         run = workspace.earlier_runs[-1]
         back = button(f"Undo: back to {run.world.name}, {counted(run.steps, 'step')}", "undo", "U", kind="quiet")
-    if notice is None:
-        return tag("div.notice", tag("span", hint), back)
     close = tag("button.quiet", "×", type="button", data_act="dismiss", aria_label="Dismiss")
+    if notice is None:
+        lesson = lesson_text(workspace)
+        return tag("div.notice.news", tag("span", lesson), back, close) if lesson else tag("div.notice", tag("span", hint), back)
     kind, role = ("problem", "alert") if notice.is_problem else ("news", "status")
     return tag(f"div.notice.{kind}", tag("span", notice.text, role=role), back, close)
+
+
+def lesson_text(workspace: Workspace) -> str:
+    lesson = LESSONS.get(workspace.get(options.LESSON))
+    return lesson.text if lesson and lesson.page == workspace.page else ""
 
 
 def panel(title: object, *content: object, kind: str = "", share: float | None = None) -> Markup:

@@ -13,7 +13,7 @@ from qcore.linear.trials import Update, WorkedTrial, work
 from qcore.markup import Markup, table, tag
 from qcore.ui import controls, options
 from qcore.ui import corridor_picture as picture
-from qcore.ui.controls import BACK_KEYS, STEP_KEYS, button
+from qcore.ui.controls import button
 from qcore.ui.corridor_picture import PLACES
 from qcore.ui.corridor_setup import set_trials, trials_of, worked_of
 from qcore.ui.stage import Event, Stage
@@ -66,12 +66,7 @@ def _buttons(workspace: Workspace, at: int, end: int) -> list[Markup]:
         moves = [button(name, "drive", key, number, "primary") for number, (name, key) in enumerate(zip(ACTIONS, ("ArrowLeft", "ArrowRight"), strict=True))]
         moves.append(button("Take back", "undrive", "Backspace"))
     else:
-        moves = [
-            button("Reset", "reset", "0", off=at == 0),
-            button("Back", "back", BACK_KEYS, off=at == 0),
-            button("Step", "step", STEP_KEYS, kind="primary", off=at == end),
-            controls.play_button(workspace),
-        ]
+        moves = controls.transport(workspace, at, end)
     return [*moves, controls.option_toggle(workspace, options.DRIVING, "Drive", "D")]
 
 
@@ -87,7 +82,7 @@ def _drive(workspace: Workspace, problem: Problem, event: Event) -> None:
         trials[-1] = trials[-1]._replace(actions=(*trials[-1].actions, int(event.value == "1")))
     work(problem, trials)  # refuses too many before anything is changed
     set_trials(workspace, trials)
-    workspace.playing, workspace.sidebar_is_stale = False, True
+    workspace.playing, workspace.needs_full_rerun = False, True
 
 
 def _script(trial: WorkedTrial, update: Update | None) -> list[object]:

@@ -22,7 +22,12 @@ from qcore.ui.workspace import Workspace
 
 PAGES = {
     "step_through": "Step through",
+    "value_iteration": "Value iteration",
     "cs444_weights": "CS444 weights",
+    "state_diagram": "State diagram",
+    "experiments": "Experiments",
+    "worlds": "Worlds",
+    "lessons": "Lessons",
 }
 
 
@@ -48,6 +53,9 @@ def page(name: str) -> Iterator[Workspace]:
         first_world = {"world": name for name in offered_names()[:1]}
         st.session_state["workspace"] = Workspace(st.query_params.to_dict() or first_world)
     workspace: Workspace = st.session_state["workspace"]
+    destination, workspace.destination, workspace.needs_full_rerun = workspace.destination, None, False
+    if destination and destination != name:
+        st.switch_page(page_file(destination))
     if workspace.page != name:
         workspace.page, workspace.playing = name, False
         workspace.notice = workspace.notice if first_visit else None
@@ -65,8 +73,8 @@ def notices(workspace: Workspace) -> None:
     """The notice line, for pages that have no player to hold it."""
     stage = Stage(workspace, "notices")
     stage.handle()
-    if workspace.notice:
-        stage.show(controls.notice_line(workspace))
+    if workspace.notice or controls.lesson_text(workspace):
+        stage.show(controls.notice_line(workspace, undo=bool(workspace.notice)))
 
 
 @functools.cache

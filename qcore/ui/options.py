@@ -1,11 +1,16 @@
 """Every option of every page. The names are those in links, so they must not change."""
 
 from qcore import limits
+from qcore.diagram.exercise import TITLES as SHAPE_TITLES
+from qcore.experiments.cliff import CLIFF
+from qcore.experiments.homework import QUESTIONS
+from qcore.experiments.sweep import DEFAULT_RUNS
 from qcore.linear.features import KINDS
 from qcore.settings import STRATEGIES, TITLES
 from qcore.ui.option_types import OPTIONS, Choice, Flag, Option, Real, Text, Whole
+from qcore.worlds.builtin import GRID_FILES
 
-__all__ = ["OPTIONS", "Option"]
+__all__ = ["OPTIONS", "QUESTIONS", "Option"]
 
 LARGE_TYPE = Flag("large", False)
 LESSON = Text("lesson", "", about_world=True)
@@ -46,3 +51,40 @@ TRAIN_K = Real("c_k", 2.0, 0.0, 1e12)
 TRAIN_EPSILON = Real("c_epsilon", 0.1, 0.0, 1.0)
 TRAIN_SEED = Whole("c_seed", 1, 0, 10**15)
 TRAIN_ANYWHERE = Flag("c_anywhere", False)
+
+# The state diagram
+ARRANGED = Flag("d_arranged", False, about_world=True)
+SHOW_TRUTH = Flag("d_truth", False, about_world=True)
+HINTS = Whole("d_hints", 0, 0, 3, about_world=True)
+GUESS = Choice("d_guess", {"none": "Choose a shape"} | SHAPE_TITLES, about_world=True)
+GUESS_ROWS = Whole("d_rows", 0, 0, limits.STATES, about_world=True)
+GUESS_COLUMNS = Whole("d_columns", 0, 0, limits.STATES, about_world=True)
+DIAGRAM_ASIDE = Choice("d_aside", {"try": "Try it first", "coverage": "Coverage", "table": "Table"})
+COLOUR_BY_V = Flag("d_values", True)
+SHOW_POLICY = Flag("d_policy", False)
+SHOW_MISMOVES = Flag("d_mismoves", False)
+
+# Experiments
+EXPERIMENTS = QUESTIONS | {"cliff": CLIFF}
+EXPERIMENT = Choice("e_view", {key: question.title for key, question in EXPERIMENTS.items()} | {"sweep": "Free sweep"})
+EXPERIMENT_WORLD = Choice("e_world", {"mystery": "mystery, as in the homework", "run": "The one being stepped"})
+SEEDS = Whole("e_runs", DEFAULT_RUNS, 2, limits.APP_SWEEP_SEEDS)
+FIRST_SEED = Whole("e_seed", 0, 0, 10**15)
+EXPERIMENT_CAP = Whole("e_cap", 0, 0, limits.MAX_STEPS)  # 0: in proportion to the world's size
+GUESS_FIRST = Flag("e_hide", False)
+REVEALED = Text("e_shown", "")
+SWEEP_STRATEGIES = Text("e_strategies", "max-first random weighted")
+SWEEP_METHODS = Text("e_methods", "q-learning")
+_SWEEP_LISTS = {"epochs": [100], "k": [2], "epsilon": [0.1], "p": [], "alpha": [], "gamma": []}
+EXPERIMENT_LISTS = {
+    key: {name: Text(f"e_{key}_{name}", "1-15" if len(values) == 15 else ", ".join(map(str, values))) for name, values in lists.items()}
+    for key, lists in ({key: question.defaults for key, question in EXPERIMENTS.items()} | {"sweep": _SWEEP_LISTS}).items()
+}
+
+# Worlds
+WORLDS_VIEW = Choice("w_view", {"gallery": "Gallery", "editor": "Grid editor", "files": "Upload and download", "replay": "Replay a trajectory"})
+EDITED_GRID = Text("w_grid", GRID_FILES["starter"].strip())
+BRUSH = Choice("w_brush", {"#": "Wall", ".": "Open", "S": "Start", "end": "Terminal", "C": "Cliff"})
+BRUSH_REWARD = Real("w_reward", 1.0, -limits.MAGNITUDE, limits.MAGNITUDE)
+PASTED_LOG = Text("w_log", "")
+REPLAY_HERE = Flag("w_here", False)

@@ -1,5 +1,8 @@
 """The buttons that drive the shared run, and what each one does to it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from qcore import kernel, limits
 from qcore.errors import InputError
 from qcore.markup import Markup, tag
@@ -15,15 +18,7 @@ _MOVES = ("step", "back", "reset", "seek", "epoch", "epochs", "until", "force")
 
 def transport(workspace: Workspace, *extras: object) -> Markup:
     run = workspace.run
-    many = tag(
-        "input",
-        type="number",
-        min=options.MANY_EPOCHS.low,
-        max=options.MANY_EPOCHS.high,
-        value=workspace.get(options.MANY_EPOCHS),
-        data_act=f"set:{options.MANY_EPOCHS.name}",
-        aria_label="Number of epochs",
-    )
+    many = controls.option_number(workspace, options.MANY_EPOCHS, "Number of epochs")
     at_end = run.steps >= run.length
     return tag(
         "div.toolbar",
@@ -94,9 +89,17 @@ def _force(workspace: Workspace, action: str) -> None:
     choices = run.world.grid.directions[run.position] if kind == "move" and run.world.grid else [str(n) for n in range(len(names))]
     if which not in choices:
         return
+    with branching(workspace):
+        run.step(names[choices.index(which)])
+
+
+@contextmanager
+def branching(workspace: Workspace) -> Iterator[None]:
+    """Steering a run that has gone back replaces its future, which Undo can then bring back."""
+    run = workspace.run
     earlier = run.copy() if run.furthest > run.steps else None
-    run.step(names[choices.index(which)])
-    if earlier and run.furthest < earlier.furthest + (run.forced != earlier.forced):
+    yield
+    if earlier and run.forced != earlier.forced:
         workspace.remember(earlier)
         workspace.say(f"Your choice replaced the {counted(earlier.furthest - earlier.steps, 'step')} that came next.")
 

@@ -62,7 +62,7 @@ def state_details(stage: Stage, workspace: Workspace, run: Run, state: int) -> M
     title = [f"State {world.states[state]}", state_stepper(workspace)]
     if not names:
         return controls.panel(title, tag("p", "It has no actions: entering it ends the epoch, and its V is 0."), kind="aside")
-    history = workspace.memo("history", (workspace.run, state), lambda: StateHistory(workspace.run, state))
+    history = workspace.memo("history", (workspace.run, state), lambda: StateHistory(state, len(names)))
     history.catch_up(run)
     q, visits = run.q[state], run.visits[state]
     now = [[name, short(q[a], 6), f"{visits[a]:,}", f"{history.changes[a]:,}"] for a, name in enumerate(names)]

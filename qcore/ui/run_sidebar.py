@@ -17,7 +17,7 @@ from qcore.worlds.log_file import LOG_HEADER, format_log_rows
 _LOG_STEPS = 1_000_000
 
 
-def world_settings(workspace: Workspace, gamma: bool = True, mismoves: bool = True) -> None:
+def world_settings(workspace: Workspace, mismoves: bool = True) -> None:
     world = workspace.run.world
     family, _, variant = world.name.partition(":") if world.hidden else (world.name, "", "")
     names = list(dict.fromkeys([*world_names(), family]))
@@ -44,9 +44,9 @@ def world_settings(workspace: Workspace, gamma: bool = True, mismoves: bool = Tr
             lambda noisy: workspace.change_settings(deterministic=not noisy),
             help="Moves may go astray, and updates use equation 3.",
         )
-    fields = [("gamma", "Discount γ")] * gamma
+    fields = [("gamma", "Discount γ")]
     fields += [("p", "Mismove p")] * (mismoves and world.has_model and not (world.is_random or workspace.run.settings.deterministic))
-    for (name, label), column in zip(fields, st.columns(len(fields)) if fields else [], strict=True):
+    for (name, label), column in zip(fields, st.columns(len(fields)), strict=True):
         _number(workspace, name, label, column.number_input, max_value=1.0)
 
 

@@ -17,6 +17,7 @@ from qcore.errors import InputError
 from qcore.figures.drawing import Figure
 from qcore.figures.export import plotly_folder
 from qcore.markup import Markup, joined, tag
+from qcore.ui import options
 from qcore.ui.workspace import Workspace
 
 
@@ -51,8 +52,8 @@ class Stage:
                         handler(event)
                 except InputError as error:
                     workspace.complain(str(error))
-        if workspace.run is not run or workspace.sidebar_is_stale:
-            workspace.sidebar_is_stale = False
+        if workspace.run is not run or workspace.needs_full_rerun:
+            workspace.needs_full_rerun = False
             st.rerun()
 
     def figure(
@@ -83,6 +84,8 @@ class Stage:
         if event.act == "undo":
             self._workspace.undo()
         elif event.act == "dismiss":
+            if self._workspace.notice is None:
+                self._workspace.set(options.LESSON, "")
             self._workspace.notice = None
 
 

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from qcore import links
 from qcore.errors import InputError, listed, quoted
+from qcore.lessons import LESSONS
 from qcore.numerals import counted
 from qcore.run import Run
 from qcore.settings import Settings
+from qcore.ui import options
 from qcore.ui.offered import open_named
 from qcore.ui.options import OPTIONS, Option
 from qcore.worlds.world import World
@@ -29,7 +31,8 @@ class Workspace:
         self.earlier_runs: list[Run] = []
         self.playing = False
         self.page = ""
-        self.sidebar_is_stale = False
+        self.destination: str | None = None  # a page to switch to
+        self.needs_full_rerun = False
         self.handled: dict[str, int] = {}  # by stage: the last event dealt with
         self.scratch: dict[str, Any] = {}  # results that can be worked out again; one for each name
         self._options: dict[str, str] = {}
@@ -100,11 +103,21 @@ class Workspace:
                 self._forget_world_options()
             self.say(f"Back in {self.run.world.name}, after {counted(self.run.steps, 'step')}.")
 
-    def open_parameters(self, parameters: Mapping[str, str], reason: str) -> None:
-        """Like following a link, but what it does not mention stays as it is."""
-        run = links.run_from_parameters(parameters, open_named)
-        self.replace_run(run, reason)
-        self._options |= {name: text for name, text in parameters.items() if name in OPTIONS}
+    def begin_lesson(self, name: str) -> None:
+        lesson = LESSONS[name]
+        if "world" in lesson.parameters:
+            self.replace_run(links.run_from_parameters(lesson.parameters, open_named), "")
+            self._forget_world_options()
+            for option in (options.VIEW, options.PANELS, options.PREDICT, options.SPEED):
+                self.set(option, option.default)
+        for key, text in lesson.parameters.items():
+            if key in OPTIONS:
+                self.set(OPTIONS[key], text)
+        self.set(options.LESSON, name)
+        self.go_to(lesson.page)
+
+    def go_to(self, page: str) -> None:
+        self.destination, self.needs_full_rerun = page, True
 
     def _forget_world_options(self) -> None:
         self._options = {name: text for name, text in self._options.items() if not OPTIONS[name].about_world}

@@ -1,0 +1,106 @@
+"""Tells an action's usual outcomes from its mismoves, by their counts."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from qcore.diagram.experience import Move
+
+_WELL_TRIED = 8
+_SIGNIFICANT = 0.01
+
+
+@dataclass(frozen=True)
+class Sorted:
+    usual: list[Move]
+    mismoves: list[Move]
+    doubtful: list[Move]  # seen too seldom to tell, in a world whose mismoves land anywhere
+    unsettled: set[tuple[str, str]]  # (state, action) whose usual outcome could still change
+
+
+def sort_moves(moves: Sequence[Move]) -> Sorted:
+    actions: dict[tuple[str, str], list[Move]] = {}
+    for move in sorted(moves, key=lambda move: -move.times):
+        actions.setdefault((move.state, move.action), []).append(move)
+    if all(len(outcomes) == 1 for outcomes in actions.values()):
+        return Sorted(list(moves), [], [], set())
+
+    tried = [outcomes for outcomes in actions.values() if _tries(outcomes) >= _WELL_TRIED]
+    # On slippery ground the runner-up is typically about as common as the leader.
+    slippery = bool(tried) and median(_runner_up(outcomes) / outcomes[0].times for outcomes in tried) >= 0.45
+    stray_rate = median(1 - each[0].times / _tries(each) for each in tried) if tried else 0.0
+    leads = {(each[0].state, each[0].next_state) for each in actions.values() if each[0].times > _runner_up(each)}
+    usual = {
+        move
+        for outcomes in actions.values()
+        for move in _likely(outcomes, slippery, stray_rate, leads)
+    }
+    unsettled = {key for key, outcomes in actions.items() if not _is_settled(outcomes, slippery)}
+    doubtful = set()
+    if _mismoves_land_anywhere(actions, usual):
+        # One sighting may then be a mismove, unless the way back has been seen too.
+        links = Counter(frozenset((move.state, move.next_state)) for move in usual)
+        firm = {frozenset((move.state, move.next_state)) for move in usual if _is_firm(move, actions[move.state, move.action])}
+        doubtful = {move for move in usual if (link := frozenset((move.state, move.next_state))) not in firm and links[link] == 1}
+    return Sorted(
+        [move for move in moves if move in usual and move not in doubtful],
+        [move for move in moves if move not in usual],
+        [move for move in moves if move in doubtful],
+        unsettled,
+    )
+
+
+def _tries(outcomes: list[Move]) -> int:
+    return sum(move.times for move in outcomes)
+
+
+def _runner_up(outcomes: list[Move]) -> int:
+    return outcomes[1].times if len(outcomes) > 1 else 0
+
+
+def _is_settled(outcomes: list[Move], slippery: bool) -> bool:
+    return _tries(outcomes) >= _WELL_TRIED or (not slippery and outcomes[0].times - _runner_up(outcomes) >= 2)
+
+
+def _is_firm(move: Move, outcomes: list[Move]) -> bool:
+    return move.times >= 3 or (move.times == 2 and _runner_up(outcomes) < 2)
+
+
+def _likely(outcomes: list[Move], slippery: bool, stray_rate: float, leads: set[tuple[str, str]]) -> list[Move]:
+    top, tries = outcomes[0].times, _tries(outcomes)
+    if slippery:
+        # Kept unless clearly under a third as common as the leader.
+        return [move for move in outcomes if _tail(top, top + move.times, 0.75) > _SIGNIFICANT]
+    leaders = [move for move in outcomes if move.times == top]
+    if top <= 2:
+        leaders = [move for move in leaders if (move.next_state, move.state) in leads] or leaders
+    # Another outcome is usual too if it rivals the leader, and is far too common for a mismove.
+    rivals = [move for move in outcomes if 3 <= move.times < top and move.times >= 0.4 * top]
+    return leaders + [move for move in rivals if _tail(move.times, tries, max(stray_rate, 0.02)) < _SIGNIFICANT / 10]
+
+
+def _tail(successes: int, trials: int, chance: float) -> float:
+    """Chernoff's bound on seeing at least this many successes."""
+    share = successes / trials
+    if share <= chance:
+        return 1.0
+    misses = (1 - share) * math.log((1 - share) / (1 - chance)) if share < 1 else 0.0
+    return math.exp(-trials * (share * math.log(share / chance) + misses))
+
+
+def _mismoves_land_anywhere(actions: dict[tuple[str, str], list[Move]], usual: set[Move]) -> bool:
+    """Or only where the state's other actions lead? Judged in the states that are best known."""
+    targets: dict[str, set[str]] = {}
+    for move in usual:
+        targets.setdefault(move.state, {move.state}).add(move.next_state)
+        targets.setdefault(move.next_state, {move.next_state}).add(move.state)
+    little_known = {state for (state, _), outcomes in actions.items() if outcomes[0].times < 2}
+    strays = [
+        move.next_state not in targets[move.state]
+        for (state, _), outcomes in actions.items()
+        for move in outcomes
+        if move not in usual and state not in little_known
+    ]
+    return sum(strays) >= 3 and sum(strays) > 0.25 * len(strays)

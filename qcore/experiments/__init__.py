@@ -1,0 +1,1 @@
+"""Sweeps over seeds and settings, and the homework's questions answered with them."""
