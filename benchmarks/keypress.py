@@ -38,7 +38,12 @@ def measure(folder: Path) -> Iterator[Result]:
     offers = [word for path in grids.values() for word in ("--world", path)]
     # Started from the scratch folder, so that Qstep's Streamlit settings do not apply.
     usual = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks" / "plotly_chart_page.py")]
-    usual += ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.port"]
+    usual += [
+        "--server.headless=true",
+        "--server.address=127.0.0.1",
+        "--browser.gatherUsageStats=false",
+        "--server.port",
+    ]
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     with serving(*offers) as ours, serving(command=usual, cwd=folder, env=env) as theirs, chromium() as browser:
         for side, path in grids.items():
@@ -51,10 +56,15 @@ def measure(folder: Path) -> Iterator[Result]:
             their_page.wait_for_function(_THEIRS.replace("STEP", str(first)), timeout=60_000)
             our_page.wait_for_timeout(3000)
             laps = [
-                [lap(page, "ArrowRight", test.replace("STEP", str(step))) for page, test in ((our_page, _OURS), (their_page, _THEIRS))]
+                [
+                    lap(page, "ArrowRight", test.replace("STEP", str(step)))
+                    for page, test in ((our_page, _OURS), (their_page, _THEIRS))
+                ]
                 for step in range(first + 1, first + 1 + _PRESSES)
             ]
             quick, slow = (statistics.median(times) for times in zip(*laps, strict=True))
-            yield ratio_result(f"Key press to picture, {side}×{side}", milliseconds(quick), milliseconds(slow), slow / quick, 3)
+            yield ratio_result(
+                f"Key press to picture, {side}×{side}", milliseconds(quick), milliseconds(slow), slow / quick, 3
+            )
             our_page.close()
             their_page.close()

@@ -12,7 +12,12 @@ with frame.page("experiments") as workspace:
         experiment_view.sidebar(workspace, key)
     frame.notices(workspace)
     question = options.EXPERIMENTS.get(key)
-    prose(tag("h3", question.text if question else "Every combination of the values in the sidebar. Lists look like 1, 2, 5."))
+    prose(
+        tag(
+            "h3",
+            question.text if question else "Every combination of the values in the sidebar. Lists look like 1, 2, 5.",
+        )
+    )
     answer = experiment_view.answer_for(workspace, key)
     if answer and experiment_view.show(workspace, key, answer):
         experiment_view.follow_ups(workspace, key, answer)

@@ -14,7 +14,15 @@ with frame.page("lessons") as workspace:
     stage = Stage(workspace, "lessons")
     stage.handle(begin)
     cards = [
-        tag("section.card", tag("h3", lesson.title), tag("p", lesson.text), controls.button("Open", "lesson", str(number), name, "primary"))
+        tag(
+            "section.card",
+            tag("h3", lesson.title),
+            tag("p", lesson.text),
+            controls.button("Open", "lesson", str(number), name, "primary"),
+        )
         for number, (name, lesson) in enumerate(LESSONS.items(), 1)
     ]
-    stage.show(tag("p.large", "Each lesson opens ready to run. The run that you have now stays one Undo away."), tag("div.cards.roomy", cards))
+    stage.show(
+        tag("p.large", "Each lesson opens ready to run. The run that you have now stays one Undo away."),
+        tag("div.cards.roomy", cards),
+    )

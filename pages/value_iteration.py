@@ -17,7 +17,9 @@ SWEEP_MS = 600
 @st.fragment
 def player(workspace: Workspace) -> None:
     world, settings = workspace.run.world, workspace.run.settings
-    sweeps = workspace.memo("sweeps", (world, settings.gamma, settings.p), lambda: iteration_view.Sweeps(world, settings))
+    sweeps = workspace.memo(
+        "sweeps", (world, settings.gamma, settings.p), lambda: iteration_view.Sweeps(world, settings)
+    )
 
     def move(event: Event) -> None:
         at = min(workspace.get(options.SWEEP), sweeps.last)
@@ -51,5 +53,7 @@ with frame.page("value_iteration") as workspace:
     with st.sidebar:
         run_sidebar.world_settings(workspace)
     if not workspace.run.world.has_model:
-        raise InputError("Value iteration needs a world's rules, and a trajectory has none. Choose a world in the sidebar.")
+        raise InputError(
+            "Value iteration needs a world's rules, and a trajectory has none. Choose a world in the sidebar."
+        )
     player(workspace)

@@ -90,7 +90,13 @@ def run_batches(
     limits.at_most(max(each.seed for each in settings) + runs - 1, limits.SEED, "seeds")
     if runs > _PILOTED_RUNS and effort.most_steps < float("inf"):
         # One run of each tells within moments whether all of them would pass the limit.
-        pilots = run_batches(world, settings, 1, marks[-1:], effort=replace(effort, most_steps=2 * effort.most_steps / runs, progress=None))
+        pilots = run_batches(
+            world,
+            settings,
+            1,
+            marks[-1:],
+            effort=replace(effort, most_steps=2 * effort.most_steps / runs, progress=None),
+        )
         if sum(pilot.steps.sum() for pilot in pilots) * runs > 2 * effort.most_steps:
             raise InputError(_TOO_LONG)
     # A library has one set of globals, so its runs take turns.

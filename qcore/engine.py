@@ -48,13 +48,14 @@ def new_memory(table: Table, recent_steps: int = 0, curve_points: int = 0) -> Me
 
 
 def copy_memory(memory: Memory) -> Memory:
-    return Memory(*(array.copy() for array in memory))
+    return Memory._make(array.copy() for array in memory)
 
 
 def as_memoryviews(value: Any) -> Any:
     """Memoryviews index several times faster than arrays, and yield plain Python numbers."""
     if isinstance(value, Table | Memory | kernel.Harvest):
-        return type(value)(*(part.data if isinstance(part, np.ndarray) else part for part in value))
+        views: list[Any] = [part.data if isinstance(part, np.ndarray) else part for part in value]
+        return type(value)(*views)
     return value
 
 

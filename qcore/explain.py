@@ -105,9 +105,7 @@ def factor(value: float, digits: int = 4) -> str:
 
 
 def equation_html(terms: list[Term]) -> Markup:
-    parts = [
-        tag(f"span.term.{term.role}", tag("b", term.text), tag("small", term.caption)) for term in terms
-    ]
+    parts = [tag(f"span.term.{term.role}", tag("b", term.text), tag("small", term.caption)) for term in terms]
     # Its width in ems, roughly: the style sheet shrinks a long equation rather than let it wrap.
     width = sum(max(0.53 * len(term.text), 0.32 * len(term.caption)) + 0.3 for term in terms)
     return tag("div.equation", tag("div", parts, style=f"--width:{width:.0f}"))

@@ -54,7 +54,9 @@ class StateHistory(Follower):
         self._strides = [1] * self._actions
 
     def _take_in(self, rows: Floats) -> None:
-        found = np.flatnonzero((rows[:, kernel.STATE] == self._state) & (rows[:, kernel.NEW_Q] != rows[:, kernel.OLD_Q]))
+        found = np.flatnonzero(
+            (rows[:, kernel.STATE] == self._state) & (rows[:, kernel.NEW_Q] != rows[:, kernel.OLD_Q])
+        )
         if len(found) == 0:
             return
         changes = np.column_stack([rows[found], self.steps + 1 + found])

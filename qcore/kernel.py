@@ -168,7 +168,7 @@ def expected_value(memory: Memory, state: int, count: int) -> float:
     total = 0.0
     for action in range(count):
         total += memory.odds[state, action] * memory.q[state, action]
-    return total / memory.odds_totals[state]
+    return total / float(memory.odds_totals[state])
 
 
 def td_target(reward: float, gamma: float, next_value: float, terminal: bool) -> float:
@@ -277,9 +277,7 @@ def learn(table: Table, rules: Rules, memory: Memory, seed: int, stop: Stop, lib
         action = int(table.script[step, ACTION]) if scripted else counts[PLANNED_ACTION]
         if action == NO_ACTION:
             action = choose(memory, state, key, step)
-        next_state, reward, terminal, slipped = move(
-            table, state * q.shape[1] + action, action, key, step, library
-        )
+        next_state, reward, terminal, slipped = move(table, state * q.shape[1] + action, action, key, step, library)
         if scripted:
             truncated = table.script[step, TRUNCATED] > 0
         else:

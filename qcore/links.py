@@ -42,7 +42,11 @@ def run_parameters(run: Run) -> dict[str, str]:
     for name, value in settings.items():
         if name in names:
             parameters[name] = exact(value) if isinstance(value, float) else str(value).lower()
-    extras = {"forced": format_forced(run.forced), "step": run.steps, "furthest": run.furthest * (run.furthest > run.steps)}
+    extras = {
+        "forced": format_forced(run.forced),
+        "step": run.steps,
+        "furthest": run.furthest * (run.furthest > run.steps),
+    }
     return parameters | {name: str(value) for name, value in extras.items() if value}
 
 

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from qcore.errors import InputError, quoted
 
@@ -52,10 +53,9 @@ def parse_whole(text: str, what: str) -> int:
 
 
 def require_number(name: str, value: object, low: float, high: float, above: bool = False) -> None:
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) <= 1.79e308:
-        number = float(value)
-        if (number > low if above else number >= low) and number <= high:
-            return
+    number: Any = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    if (number > low if above else number >= low) and number <= min(high, sys.float_info.max):
+        return
     span = f"above {low:g}" if above else f"from {low:g}"
     if math.isfinite(high):
         span += f" and at most {high:g}" if above else f" to {high:g}"
@@ -80,6 +80,12 @@ def parse_many(text: str, parse: Callable[[str], _Value]) -> list[_Value]:
             raise InputError(f"A range must rise, and hold at most {_LONGEST_SPAN:,} numbers; {item} does not.")
         values += [parse(str(number)) for number in range(int(span[1]), int(span[2]) + 1)] if span else [parse(item)]
     return list(dict.fromkeys(values))
+
+
+def format_many(values: Sequence[float]) -> str:
+    if len(values) > 3 and list(values) == list(range(int(values[0]), int(values[0]) + len(values))):
+        return f"{exact(values[0])}-{exact(values[-1])}"
+    return ", ".join(map(exact, values))
 
 
 def exact(value: float) -> str:
@@ -112,8 +118,8 @@ def compact(value: float) -> str:
         return "0"
     if size < 0.0005:
         text = f"{size:.0e}".replace("e-0", "e-")
-    elif size < 0.995:
-        text = f"{size:.{3 if size < 0.0095 else 2}f}"[1:]
+    elif size < 0.9995:
+        text = f"{size:.{2 if 0.0095 <= size < 0.995 else 3}f}"[1:]
     elif size < 9999.5:
         text = f"{size:.{3 if size < 999.5 else 4}g}"
     elif size < 999_500:

@@ -4,7 +4,6 @@ import json
 import math
 import shlex
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -16,8 +15,7 @@ from qcore.numerals import exact, parse_whole, require_whole
 from qcore.run import Run, Watcher
 from qcore.settings import Settings
 from qcore.textfile import naming, read_text, writing
-from qcore.worlds import named_world, world_from_file
-from qcore.worlds.table_file import format_table
+from qcore.worlds import named_world, source_of, world_from_file
 from qcore.worlds.world import World, WorldFile
 
 FORMAT, VERSION = "qstep-run", 1
@@ -66,7 +64,7 @@ def run_from_json(
         )
     kinds = {"world": str | dict, "settings": dict, "step": int, "furthest": int, "forced": str, "Q": dict}
     for key, kind in kinds.items():
-        if not isinstance(document.get(key), kind):  # type: ignore[arg-type]
+        if not isinstance(document.get(key), kind):
             raise InputError(f"The entry {quoted(key)} is missing or damaged.")
     world = open_world(document["world"], open_named)
     run = Run(world, Settings.for_world(world, **document["settings"]))
@@ -76,9 +74,7 @@ def run_from_json(
     return run
 
 
-def restore(
-    run: Run, forced: str, step: int, furthest: int, most_steps: int, progress: Watcher | None = None
-) -> None:
+def restore(run: Run, forced: str, step: int, furthest: int, most_steps: int, progress: Watcher | None = None) -> None:
     """Bring a new run to where a saved one stood."""
     require_whole("The step", step, 0, min(most_steps, run.length))
     require_whole("The furthest step", furthest, step, min(most_steps, run.length))
@@ -116,13 +112,8 @@ def parse_json(text: str) -> Any:
 
 def world_source(world: World) -> str | dict[str, Any]:
     """A built-in world's name, or the whole text of the file that it came from."""
-    if world.file is not None:
-        return _file_source(world.file)
-    with suppress(InputError):
-        named = named_world(world.name)
-        if (named.outcomes, named.starts) == (world.outcomes, world.starts):
-            return world.name
-    return _file_source(WorldFile(f"{world.name}.csv", format_table(world)))
+    source = world.file or source_of(world)
+    return _file_source(source) if isinstance(source, WorldFile) else str(source)
 
 
 def open_world(source: object, open_named: WorldOpener = named_world) -> World:

@@ -63,7 +63,7 @@ class Settings:
             raise InputError(f"A deterministic world has p = 0, not {self.p:g}.")
 
     @classmethod
-    def for_world(cls, world: World, **given: Any) -> "Settings":
+    def for_world(cls, world: World, /, **given: Any) -> "Settings":
         """Settings from keywords. One that is missing or None takes the world's default or ours."""
         if unknown := given.keys() - cls.__dataclass_fields__.keys():
             raise InputError(

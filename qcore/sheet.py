@@ -79,9 +79,7 @@ class Sheet:
             return [absent] * len(self.lines)
         cells = self.columns[column]
         first_lines = dict(zip(reversed(cells), reversed(self.lines), strict=True))
-        values = {
-            text: convert(text.strip(), f"Line {first_lines[text]}: {column}") for text in dict.fromkeys(cells)
-        }
+        values = {text: convert(text.strip(), f"Line {first_lines[text]}: {column}") for text in dict.fromkeys(cells)}
         return [values[text] for text in cells]
 
     def _grouping_marks(self) -> str:

@@ -127,10 +127,14 @@ def greedy_worth(table: Table, legal: Flags, gamma: float, qs: Floats) -> Floats
     NaN where, undiscounted, that policy may go on paying or earning for ever.
     """
     greedy = legal & (qs == best_values(qs, legal)[..., None])
-    _, firsts, which = np.unique(np.packbits(greedy.reshape(len(qs), -1), axis=1), axis=0, return_index=True, return_inverse=True)
+    _, firsts, which = np.unique(
+        np.packbits(greedy.reshape(len(qs), -1), axis=1), axis=0, return_index=True, return_inverse=True
+    )
     worths = []
     # Many policies are solved for at once, as one policy over as many separate copies of the world.
-    for some in np.array_split(greedy[firsts], min(len(firsts), 1 + len(firsts) * table.chances.size // _CELLS_AT_ONCE)):
+    for some in np.array_split(
+        greedy[firsts], min(len(firsts), 1 + len(firsts) * table.chances.size // _CELLS_AT_ONCE)
+    ):
         copies, allowed = _copies(table, len(some)), some.reshape(-1, legal.shape[1])
         endless = resting = np.zeros(len(allowed), bool)
         if gamma == 1:
@@ -154,7 +158,9 @@ def value_sweeps(table: Table, legal: Flags, gamma: float) -> Iterator[Floats]:
 
 def _copies(table: Table, count: int) -> Table:
     offsets = np.repeat(np.arange(count) * len(table.action_counts), len(table.chances))[:, None]
-    tiled: dict[str, Any] = {name: np.tile(getattr(table, name), (count, 1)) for name in ("chances", "rewards", "terminals")}
+    tiled: dict[str, Any] = {
+        name: np.tile(getattr(table, name), (count, 1)) for name in ("chances", "rewards", "terminals")
+    }
     return table._replace(**tiled, next_states=np.tile(table.next_states, (count, 1)) + offsets)
 
 

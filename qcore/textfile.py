@@ -48,8 +48,8 @@ def writing(path: Path) -> Iterator[TextIO]:
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=None if direct else draft.parent) as file:
             yield file
             file.seek(0)
-            with draft.open("wb") as target:
-                shutil.copyfileobj(file.buffer, target)
+            with draft.open("w", encoding="utf-8", newline="") as target:
+                shutil.copyfileobj(file, target)
         if not direct:
             draft.replace(path.resolve())
     except BrokenPipeError:

@@ -28,12 +28,19 @@ def main(options: Namespace) -> None:
     port = _free_port(address, options.port)
     for source in options.world:
         offer(_world(source, options.header))
-    settings = {"server.address": address, "server.port": port, "logger.hideWelcomeMessage": True, "logger.level": "warning"}
+    settings = {
+        "server.address": address,
+        "server.port": port,
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+    }
     settings |= {"server.allowedHosts": "*"} if options.serve else {}
     settings |= {"server.headless": True} if options.no_browser else {}
     print(f"Qstep is at http://localhost:{port} (Ctrl-C stops it).", file=sys.stderr)
     if options.serve:
-        print(f"Others on this network can open http://{socket.gethostname()}:{port}. There is no login.", file=sys.stderr)
+        print(
+            f"Others on this network can open http://{socket.gethostname()}:{port}. There is no login.", file=sys.stderr
+        )
 
     from streamlit.web.cli import main as streamlit
 

@@ -22,7 +22,9 @@ _WIDEST_MAP = 160
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("log", nargs="?", metavar="LOG.csv", help="columns state,action,next_state; others are optional")
+    parser.add_argument(
+        "log", nargs="?", metavar="LOG.csv", help="columns state,action,next_state; others are optional"
+    )
     flags.add_learner_flags(parser, epochs="until everything is tried")
     flags.add_world_flags(parser, default=None)
     parser.add_argument("-o", dest="output", metavar="FILE", help="also write .html, .graphml or .dot")
@@ -86,6 +88,8 @@ def _print_diagram(diagram: Diagram) -> None:
     cells = {(round(y), round(x)): state for state, (x, y) in diagram.positions.items()}
     rows, columns = (range(max(cell[axis] for cell in cells) + 1) for axis in (0, 1))
     if diagram.shape in ("line", "grid", "king", "cylinder", "torus") and width * len(columns) <= _WIDEST_MAP:
-        print("\n" + "\n".join("".join(cells.get((row, column), "·").rjust(width) for column in columns) for row in rows))
+        print(
+            "\n" + "\n".join("".join(cells.get((row, column), "·").rjust(width) for column in columns) for row in rows)
+        )
     else:
         print("Use -o diagram.html for the picture.")

@@ -32,7 +32,9 @@ def add_world_flags(parser: ArgumentParser, default: str | None = "mystery") -> 
 def add_noise_flags(parser: ArgumentParser, with_p: bool = True) -> None:
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("-d", dest="deterministic", action="store_const", const=True, help="deterministic: equation 2")
-    kind.add_argument("-n", dest="deterministic", action="store_const", const=False, help="non-deterministic: equation 3")
+    kind.add_argument(
+        "-n", dest="deterministic", action="store_const", const=False, help="non-deterministic: equation 3"
+    )
     if with_p:
         parser.add_argument("-p", help="the chance of a mismove; implies -n (default under -n: 0.1)")
 

@@ -11,7 +11,9 @@ from qcore.worlds import load_log
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG.csv", help="columns state,action,next_state and perhaps reward,terminal,epoch")
+    parser.add_argument(
+        "log", metavar="LOG.csv", help="columns state,action,next_state and perhaps reward,terminal,epoch"
+    )
     flags.add_world_flags(parser, default=None)
     flags.add_noise_flags(parser, with_p=False)
     flags.add_alpha_flag(parser)

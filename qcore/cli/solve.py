@@ -25,6 +25,8 @@ def main(options: Namespace) -> None:
         world = surveyed(world)
     solution = solve(world, gamma=settings.gamma, p=settings.p)
     if options.json:
-        print_json({"V": solution.V, "Q": solution.Q, "policy": solution.policy, "gamma": settings.gamma, "p": settings.p})
+        print_json(
+            {"V": solution.V, "Q": solution.Q, "policy": solution.policy, "gamma": settings.gamma, "p": settings.p}
+        )
     else:
         print_values(solution.V, places=4)

@@ -19,7 +19,13 @@ from qcore.textfile import writing
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--trial", action="extend", nargs="+", metavar="3:LRLLLL", help="a start and actions (default: the worksheet's two)")
+    add(
+        "--trial",
+        action="extend",
+        nargs="+",
+        metavar="3:LRLLLL",
+        help="a start and actions (default: the worksheet's two)",
+    )
     add("--cells", metavar="N", help="the corridor's length (default: 10)")
     add("--start", metavar="CELL", help="the cell marked S (default: 3)")
     add("--rewards", metavar="A,B", default="0.75,1", help="paid on leaving each end (default: 0.75,1)")
@@ -28,7 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--weights", metavar="W0,W1,…", default="", help="the first weights (default: all 0)")
     add("--features", default="halves", help=f"{', '.join(KINDS)} (default: halves)")
     add("--split", metavar="CELL", help="the first cell of the right half")
-    add("--feature", action="append", metavar="'NAME: 1 0 …'", help="your own, with LEFT and RIGHT for each cell; repeat it")
+    add(
+        "--feature",
+        action="append",
+        metavar="'NAME: 1 0 …'",
+        help="your own, with LEFT and RIGHT for each cell; repeat it",
+    )
     add("--check", action="append", default=[], metavar="TRIAL:W0,W1,…", help="mark these weights, and show no key")
     add("--check-q", action="append", default=[], metavar="TRIAL:Q,Q,…", help="mark these Q values, and show no key")
     add("--train", metavar="N", help="let the learner choose its own actions for N trials")
@@ -60,7 +71,10 @@ def main(options: Namespace) -> None:
             file.write(writers[path.suffix.lower()](problem, worked))
     kinds: dict[Literal["weights", "q"], list[str]] = {"weights": options.check, "q": options.check_q}
     answers = [(kind, *text.partition(":")[::2]) for kind, texts in kinds.items() for text in texts]
-    checked = [check_answer(text, parse_whole(at, "The trial before the colon"), kind, problem, trials) for kind, at, text in answers]
+    checked = [
+        check_answer(text, parse_whole(at, "The trial before the colon"), kind, problem, trials)
+        for kind, at, text in answers
+    ]
     if checked:
         _print_checks(checked, options.json)
     elif options.json:
@@ -111,7 +125,13 @@ def _document(problem: Problem, worked: list[WorkedTrial]) -> dict[str, Any]:
         for trial in worked
     ]
     start = {"representable_from_start": answer.start_witness is not None, "start_witness": answer.start_witness}
-    return {"trials": trials, "representable": answer.representable, "witness": answer.witness, "conflict": answer.conflict, **start}
+    return {
+        "trials": trials,
+        "representable": answer.representable,
+        "witness": answer.witness,
+        "conflict": answer.conflict,
+        **start,
+    }
 
 
 def _print_worked(problem: Problem, worked: list[WorkedTrial]) -> None:
@@ -130,26 +150,44 @@ def _print_worked(problem: Problem, worked: list[WorkedTrial]) -> None:
 def _print_weights(problem: Problem, weights: tuple[float, ...], places: int = 12) -> None:
     print("Weights: " + ", ".join(f"w{number} = {decimal(w, places, '-')}" for number, w in enumerate(weights)))
     q = problem.q_table(weights)
-    rows = [[problem.group_name(g), *(decimal(value, places, "-") for value in q[g[0]])] for g in problem.features.groups]
+    rows = [
+        [problem.group_name(g), *(decimal(value, places, "-") for value in q[g[0]])] for g in problem.features.groups
+    ]
     print_table(["", *(f"Q({action})" for action in ACTIONS)], rows)
 
 
 def _print_checks(checked: list[Checked], as_json: bool) -> None:
     if as_json:
-        slips = [[{"slip": d.slip.name.lower(), "trial": d.trial, "step": d.step} for d in each.diagnoses] for each in checked]
-        print_json({"checks": [
-            {"right": each.is_right, "marks": [mark._asdict() for mark in each.marks], "slips": found, "summary": each.summary}
-            for each, found in zip(checked, slips, strict=True)
-        ]})
+        slips = [
+            [{"slip": d.slip.name.lower(), "trial": d.trial, "step": d.step} for d in each.diagnoses]
+            for each in checked
+        ]
+        print_json(
+            {
+                "checks": [
+                    {
+                        "right": each.is_right,
+                        "marks": [mark._asdict() for mark in each.marks],
+                        "slips": found,
+                        "summary": each.summary,
+                    }
+                    for each, found in zip(checked, slips, strict=True)
+                ]
+            }
+        )
         return
     for each in checked:
-        print_table(["", "yours", ""], [[mark.label, decimal(mark.typed, minus="-"), mark.verdict] for mark in each.marks])
+        print_table(
+            ["", "yours", ""], [[mark.label, decimal(mark.typed, minus="-"), mark.verdict] for mark in each.marks]
+        )
         print(each.summary)
 
 
 def _train(problem: Problem, options: Namespace) -> None:
     given = flags.given_settings(Namespace(k=options.k, epsilon=options.epsilon, seed=options.seed))
-    result = train(problem, parse_whole(options.train, "--train"), options.any_start, strategy=options.strategy, **given)
+    result = train(
+        problem, parse_whole(options.train, "--train"), options.any_start, strategy=options.strategy, **given
+    )
     flags.note_idle_flags(given, [result.settings], problem.world)
     if "seed" not in given:
         flags.note_seed(result.settings.seed)

@@ -13,7 +13,19 @@ from qcore.numerals import counted
 from qcore.worlds import shapes
 from qcore.worlds.shapes import Point
 
-SHAPES = ("line", "ring", "grid", "king", "triangular", "honeycomb", "cylinder", "torus", "hypercube", "tree", "unknown")
+SHAPES = (
+    "line",
+    "ring",
+    "grid",
+    "king",
+    "triangular",
+    "honeycomb",
+    "cylinder",
+    "torus",
+    "hypercube",
+    "tree",
+    "unknown",
+)
 WRAPPING = ("cylinder", "torus")
 _JOINS = {
     "grid": "each state joins those above, below, left and right",
@@ -34,7 +46,9 @@ class Arrangement:
     size: tuple[int, ...] = ()  # such as (rows, columns)
 
 
-def arrange(graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps) -> Arrangement:
+def arrange(
+    graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps
+) -> Arrangement:
     """Node i of the graph is the state `names[i]`, and the names are in their natural order."""
     arrangement = None
     if nx.is_connected(graph):
@@ -44,7 +58,9 @@ def arrange(graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: 
             arrangement = _on_lattice(fit, [frozenset(graph[state]) for state in range(len(graph))], thin)
     if arrangement is None:
         sizes = f"{counted(len(graph), 'state')} and {counted(graph.number_of_edges(), 'edge')}"
-        arrangement = Arrangement("unknown", [f"unknown: no simple shape was found for these {sizes}"], free_layout(graph, graph.edges))
+        arrangement = Arrangement(
+            "unknown", [f"unknown: no simple shape was found for these {sizes}"], free_layout(graph, graph.edges)
+        )
     arrangement.clauses.extend(_number_pattern(graph, names, arrangement))
     return arrangement
 
@@ -54,14 +70,26 @@ def _without_lattice(graph: nx.Graph) -> Arrangement:
     if len(ends) > 2:
         root = _middle(graph)
         tree = nx.bfs_tree(graph, root, sort_neighbors=sorted)
-        rule = [f"a tree of {counted(size, 'state')} with {len(ends):,} leaves", "exactly one route joins any two states"]
-        return Arrangement("tree", rule, shapes.tree_points({state: list(tree[state]) for state in tree}, root), (size,))
+        rule = [
+            f"a tree of {counted(size, 'state')} with {len(ends):,} leaves",
+            "exactly one route joins any two states",
+        ]
+        return Arrangement(
+            "tree", rule, shapes.tree_points({state: list(tree[state]) for state in tree}, root), (size,)
+        )
     order = list(nx.dfs_preorder_nodes(graph, min(ends, default=0), sort_neighbors=sorted))
     if ends:
         positions: dict[int, Point] = {state: (place, 0) for place, state in enumerate(order)}
-        return Arrangement("line", [f"a line of {counted(size, 'state')}", "each joins the one before it and the one after"], positions, (size,))
+        return Arrangement(
+            "line",
+            [f"a line of {counted(size, 'state')}", "each joins the one before it and the one after"],
+            positions,
+            (size,),
+        )
     positions = {state: shapes.cylinder_point(0, place, size) for place, state in enumerate(order)}
-    return Arrangement("ring", [f"a ring of {counted(size, 'state')}", "each joins the two beside it"], positions, (size,))
+    return Arrangement(
+        "ring", [f"a ring of {counted(size, 'state')}", "each joins the two beside it"], positions, (size,)
+    )
 
 
 def _middle(tree: nx.Graph) -> int:
@@ -84,12 +112,15 @@ def _on_lattice(fit: Fit, joined: list[frozenset[int]], thin: bool) -> Arrangeme
         outline = f"{rows} staggered rows of " + " to ".join(map(str, sorted({min(lengths), max(lengths)})))
     elif shape == "honeycomb":
         size, point = (hexagons(cells, joined),), shapes.honeycomb_point
-        holes, outline = 0, f"a honeycomb of {counted(len(cells), 'state')} with {counted(size[0], 'whole hexagon')}"
+        holes, outline = (0, f"a honeycomb of {counted(len(cells), 'state')} with {counted(size[0], 'whole hexagon')}")
     elif shape in WRAPPING:
         outline = f"a {shape} of {outline}"
     elif shape == "hypercube":
         size = (columns.bit_length() - 1,)
-        outline, point = f"the corners of a cube in {size[0]} dimensions", lambda _, corner: shapes.hypercube_point(corner, size[0])
+        outline, point = (
+            f"the corners of a cube in {size[0]} dimensions",
+            lambda _, corner: shapes.hypercube_point(corner, size[0]),
+        )
     clauses = [outline, _JOINS[shape]]
     clauses += [f"{counted(holes, 'corner' if shape == 'hypercube' else 'cell')} not seen"] * (holes > 0)
     if thin and fit.walls + fit.unknown_pairs:
@@ -113,9 +144,15 @@ def _upright(fit: Fit) -> Placement:
 
     def awkwardness(cells: Placement) -> tuple[int, int, list[Cell]]:
         lengths = _row_lengths(cells)
-        return len(lengths) * max(lengths) if shape == "triangular" else 0, len(lengths), [cells[s] for s in sorted(cells)]
+        return (
+            len(lengths) * max(lengths) if shape == "triangular" else 0,
+            len(lengths),
+            [cells[s] for s in sorted(cells)],
+        )
 
-    return min((cells if fit.lattice.rows else _shifted(cells, fit.lattice.columns > 0) for cells in turned), key=awkwardness)
+    return min(
+        (cells if fit.lattice.rows else _shifted(cells, fit.lattice.columns > 0) for cells in turned), key=awkwardness
+    )
 
 
 def _shifted(cells: Placement, rows_only: bool = False, keep_parity: bool = False) -> Placement:

@@ -54,7 +54,9 @@ def by_actions(steps: Steps, joined: Sequence[frozenset[int]]) -> Iterator[Place
                 sign, name = (1, steps[state, other]) if (state, other) in steps else (-1, steps[other, state])
                 cells[other] = (cells[state][0] + sign * shifts[name][0], cells[state][1] + sign * shifts[name][1])
                 queue.append(other)
-        if all((cells[b][0] - cells[a][0], cells[b][1] - cells[a][1]) == shifts[name] for (a, b), name in steps.items()):
+        if all(
+            (cells[b][0] - cells[a][0], cells[b][1] - cells[a][1]) == shifts[name] for (a, b), name in steps.items()
+        ):
             yield cells
 
 

@@ -35,8 +35,14 @@ def hints(diagram: Diagram) -> list[str]:
     if len(tally) == 1:
         corners = f"Every state has the same number of neighbours{so_far}, so none is an end, a corner or an edge."
     else:
-        corners = f"The fewest neighbours{so_far}: {listed(fewest)}. Put these at the ends or corners, and work inwards."
-    return [f"Count each state's neighbours{so_far}: {counts}.", corners, f"The edges{so_far} make {TITLES[diagram.shape]}."]
+        corners = (
+            f"The fewest neighbours{so_far}: {listed(fewest)}. Put these at the ends or corners, and work inwards."
+        )
+    return [
+        f"Count each state's neighbours{so_far}: {counts}.",
+        corners,
+        f"The edges{so_far} make {TITLES[diagram.shape]}.",
+    ]
 
 
 def true_diagram(world: World) -> Diagram:
@@ -47,7 +53,16 @@ def true_diagram(world: World) -> Diagram:
         for action, outcomes in zip(world.actions[state], world.outcomes[state], strict=True):
             for outcome in outcomes:
                 times = max(1, round(outcome.probability * 10_000))
-                moves.append(Move(world.states[state], action, world.states[outcome.next_state], times, outcome.reward, outcome.terminal))
+                moves.append(
+                    Move(
+                        world.states[state],
+                        action,
+                        world.states[outcome.next_state],
+                        times,
+                        outcome.reward,
+                        outcome.terminal,
+                    )
+                )
                 if outcome.next_state not in seen and not outcome.terminal:
                     seen.add(outcome.next_state)
                     queue.append(outcome.next_state)
@@ -75,6 +90,10 @@ def missed_edges(diagram: Diagram, truth: Diagram) -> list[Edge]:
 def comparison(diagram: Diagram, truth: Diagram) -> str:
     missed, extra = len(missed_edges(diagram, truth)), len(missed_edges(truth, diagram))
     unseen = len(set(truth.states) - set(diagram.states))
-    verdict = f"It missed {counted(missed, 'edge')} and {counted(unseen, 'state')}, drawn dashed in orange." if missed else "It missed nothing."
+    verdict = (
+        f"It missed {counted(missed, 'edge')} and {counted(unseen, 'state')}, drawn dashed in orange."
+        if missed
+        else "It missed nothing."
+    )
     wrong = f" {counted(extra, 'edge')} that it took for usual came from mismoves." if extra else ""
     return f"The learner found {len(truth.edges) - missed:,} of {counted(len(truth.edges), 'edge')}. {verdict}{wrong}"

@@ -51,11 +51,15 @@ class Tally(Follower):
     def _take_in(self, rows: Floats) -> None:
         state, action, landing = rows[:, : kernel.REWARD].astype(np.int64).T
         keys, which = np.unique((state * self._width + action) * len(self._states) + landing, return_inverse=True)
-        sums = [np.bincount(which, weights).tolist() for weights in (None, rows[:, kernel.REWARD], rows[:, kernel.TERMINAL])]
+        sums = [
+            np.bincount(which, weights).tolist() for weights in (None, rows[:, kernel.REWARD], rows[:, kernel.TERMINAL])
+        ]
         for key, times, reward, ends in zip(keys.tolist(), *sums, strict=True):
             before = self._totals.get(key, (0, 0.0, 0.0))
             self._totals[key] = [before[0] + times, before[1] + reward, before[2] + ends]
-        self._starts |= dict.fromkeys(np.unique(state[np.diff(rows[:, kernel.EPOCH], prepend=self._epoch) > 0]).tolist())
+        self._starts |= dict.fromkeys(
+            np.unique(state[np.diff(rows[:, kernel.EPOCH], prepend=self._epoch) > 0]).tolist()
+        )
         self._epoch = rows[-1, kernel.EPOCH]
 
     def experience(self) -> Experience:
@@ -67,7 +71,9 @@ class Tally(Follower):
             names = self._states[state], self._actions[state][action], self._states[landing]
             moves.append(Move(*names, int(times), reward / times, 2 * ends > times))
         offered = {self._states[state]: self._actions[state] for state in sorted(seen)}
-        return Experience(moves, [self._states[state] for state in self._starts], offered if self._knows_actions else None)
+        return Experience(
+            moves, [self._states[state] for state in self._starts], offered if self._knows_actions else None
+        )
 
 
 def experience_of(run: Run) -> Experience:

@@ -60,7 +60,9 @@ def explore(run: Run, seen: Experience) -> bool:
             record(step.state, step.action, step.next_state, step.terminal, 1)
 
 
-def _route(here: str, start: str, outcomes: dict[str, dict[str, Counter[str | None]]], wanted: int) -> list[tuple[str, str]]:
+def _route(
+    here: str, start: str, outcomes: dict[str, dict[str, Counter[str | None]]], wanted: int
+) -> list[tuple[str, str]]:
     """The shortest known way to an action that needs trying, as (state, action) pairs."""
     ways: dict[str, list[tuple[str, str]]] = {here: []}
     for state in (queue := [here]):

@@ -28,7 +28,9 @@ class Fit:
     from_clues: bool = False
 
 
-def best_fit(graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps) -> Fit | None:
+def best_fit(
+    graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps
+) -> Fit | None:
     """The nodes are 0, 1, 2 and so on. A `thin` graph may be lacking edges, so less is asked of it."""
     joined = [frozenset(graph[state]) for state in range(len(graph))]
     if max(map(len, joined)) > _MOST_DIMENSIONS:
@@ -36,7 +38,8 @@ def best_fit(graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin:
     across = clues.squares_by_edge(joined) if max(map(len, joined)) <= 4 or nx.is_bipartite(graph) else {}
     core = nx.k_core(graph, 2)
     firmness = [
-        (state in core) * (1 + sum(len(others & joined[other]) + len(across.get((state, other), ())) for other in others))
+        (state in core)
+        * (1 + sum(len(others & joined[other]) + len(across.get((state, other), ())) for other in others))
         for state, others in enumerate(joined)
     ]
     puzzle, budget = Puzzle(joined, loose, firmness), Budget(10 * len(graph) + 5000)
@@ -48,7 +51,10 @@ def best_fit(graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin:
     for walls in (False, True):
         fits: list[Fit] = []
         for lattice in candidates:
-            if any(fit.walls == 0 and (not fit.lattice.columns or fit.holes <= _fewest_holes(lattice, len(graph))) for fit in fits):
+            if any(
+                fit.walls == 0 and (not fit.lattice.columns or fit.holes <= _fewest_holes(lattice, len(graph)))
+                for fit in fits
+            ):
                 continue
             fit = _tidiest(puzzle, lattice, walls, budget, guesses)
             if fit and (walls or fit.walls == 0) and _is_convincing(fit, joined, thin):
@@ -117,7 +123,9 @@ def _tidiest(puzzle: Puzzle, lattice: Lattice, walls: bool, budget: Budget, gues
 def _holds(cells: Placement, puzzle: Puzzle, lattice: Lattice) -> bool:
     """Each state has a cell of its own, and every edge joins two neighbouring cells."""
     return len(set(cells.values())) == len(cells) and all(
-        cells[other] in lattice.neighbours(cells[state]) for state, others in enumerate(puzzle.joined) for other in others
+        cells[other] in lattice.neighbours(cells[state])
+        for state, others in enumerate(puzzle.joined)
+        for other in others
     )
 
 
@@ -176,6 +184,9 @@ def hexagons(cells: Placement, joined: Sequence[frozenset[int]]) -> int:
     occupants = {cell: state for state, cell in cells.items()}
     count = 0
     for row, column in occupants:
-        rim = [occupants.get((row + down, column + right), -1) for down, right in ((0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0))]
+        rim = [
+            occupants.get((row + down, column + right), -1)
+            for down, right in ((0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0))
+        ]
         count += -1 not in rim and all(rim[side - 1] in joined[rim[side]] for side in range(6))
     return count

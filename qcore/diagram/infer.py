@@ -51,12 +51,18 @@ class Diagram:
         for move in self.usual:
             if data := graph.get_edge_data(move.state, move.next_state):
                 data["count"] += move.times
-                data["moves"] += "; " * bool(data["moves"]) + f"from {move.state} by {move.action}, reward {move.reward:g}"
+                data["moves"] += (
+                    "; " * bool(data["moves"]) + f"from {move.state} by {move.action}, reward {move.reward:g}"
+                )
         return graph
 
     def to_json(self) -> dict[str, Any]:
         lists = {"usual": self.usual, "mismoves": self.mismoves}
-        return vars(self) | {name: [move._asdict() for move in moves] for name, moves in lists.items()} | {"complete": self.is_complete}
+        return (
+            vars(self)
+            | {name: [move._asdict() for move in moves] for name, moves in lists.items()}
+            | {"complete": self.is_complete}
+        )
 
 
 def infer_diagram(source: Run | Experience) -> Diagram:
@@ -146,15 +152,21 @@ def _absorbing(experience: Experience) -> set[str]:
     return {move.next_state for move in experience.moves if move.terminal} - left
 
 
-def _gaps(experience: Experience, usual: list[Move], absorbing: set[str]) -> tuple[dict[str, list[str]], set[str], set[str]]:
+def _gaps(
+    experience: Experience, usual: list[Move], absorbing: set[str]
+) -> tuple[dict[str, list[str]], set[str], set[str]]:
     """Untried actions; states with a sign of more to see; and states seen too little to rule that out."""
     tried: dict[str, Counter[str]] = {state: Counter() for state in experience.states}
     for move in experience.moves:
         tried[move.state][move.action] += move.times
-    ended = absorbing - {move.next_state for move in experience.moves if not move.terminal and move.next_state != move.state}
+    ended = absorbing - {
+        move.next_state for move in experience.moves if not move.terminal and move.next_state != move.state
+    }
     if experience.offered is not None:
         entered = {*experience.starts, *(move.next_state for move in experience.moves if not move.terminal)}
-        untried = {s: [a for a in actions if a not in tried[s]] for s, actions in experience.offered.items() if s in entered}
+        untried = {
+            s: [a for a in actions if a not in tried[s]] for s, actions in experience.offered.items() if s in entered
+        }
         untried = {state: actions for state, actions in untried.items() if actions}
         return untried, set(untried), set()
     # A log does not list the actions. But where moves can mostly be undone, one that was not is a sign.
@@ -169,7 +181,7 @@ def _gaps(experience: Experience, usual: list[Move], absorbing: set[str]) -> tup
 def _parked(states: list[str], others: Iterable[Point]) -> dict[str, Point]:
     """In rows under the drawing."""
     xs, ys = zip(*others, strict=True)
-    left, top, width = int(min(xs)), int(max(ys)) + 2, max(8, int(max(xs) - min(xs)) + 1, int(len(states) ** 0.5))
+    left, top, width = (int(min(xs)), int(max(ys)) + 2, max(8, int(max(xs) - min(xs)) + 1, int(len(states) ** 0.5)))
     return {state: (left + number % width, top + number // width) for number, state in enumerate(states)}
 
 

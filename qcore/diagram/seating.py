@@ -37,7 +37,9 @@ class Seating:
     def between(self, share: float) -> dict[str, Point]:
         """From the tangle at 0 to the arrangement at 1, easing in and out."""
         eased = share * share * (3 - 2 * share)
-        start, end = (np.array([places[state] for state in self.tangled], float) for places in (self.tangled, self.arranged))
+        start, end = (
+            np.array([places[state] for state in self.tangled], float) for places in (self.tangled, self.arranged)
+        )
         points = (1 - eased) * start + eased * (end - end.mean(axis=0))
         return {state: (x, y) for state, (x, y) in zip(self.tangled, points.tolist(), strict=True)}
 

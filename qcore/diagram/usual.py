@@ -32,18 +32,22 @@ def sort_moves(moves: Sequence[Move]) -> Sorted:
     slippery = bool(tried) and median(_runner_up(outcomes) / outcomes[0].times for outcomes in tried) >= 0.45
     stray_rate = median(1 - each[0].times / _tries(each) for each in tried) if tried else 0.0
     leads = {(each[0].state, each[0].next_state) for each in actions.values() if each[0].times > _runner_up(each)}
-    usual = {
-        move
-        for outcomes in actions.values()
-        for move in _likely(outcomes, slippery, stray_rate, leads)
-    }
+    usual = {move for outcomes in actions.values() for move in _likely(outcomes, slippery, stray_rate, leads)}
     unsettled = {key for key, outcomes in actions.items() if not _is_settled(outcomes, slippery)}
     doubtful = set()
     if _mismoves_land_anywhere(actions, usual):
         # One sighting may then be a mismove, unless the way back has been seen too.
         links = Counter(frozenset((move.state, move.next_state)) for move in usual)
-        firm = {frozenset((move.state, move.next_state)) for move in usual if _is_firm(move, actions[move.state, move.action])}
-        doubtful = {move for move in usual if (link := frozenset((move.state, move.next_state))) not in firm and links[link] == 1}
+        firm = {
+            frozenset((move.state, move.next_state))
+            for move in usual
+            if _is_firm(move, actions[move.state, move.action])
+        }
+        doubtful = {
+            move
+            for move in usual
+            if (link := frozenset((move.state, move.next_state))) not in firm and links[link] == 1
+        }
     return Sorted(
         [move for move in moves if move in usual and move not in doubtful],
         [move for move in moves if move not in usual],

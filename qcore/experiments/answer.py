@@ -37,8 +37,13 @@ class Table:
     def csv(self) -> str:
         """At full precision, with a column of its own for each interval's half-width."""
         pairs = zip(self.header, self.rows[0], strict=True)
-        header = [name for title, cell in pairs for name in ([title] if isinstance(cell, str) else [title, f"{title}, 95% ±"])]
-        rows = [[part for cell in row for part in ([cell] if isinstance(cell, str) else map(float, cell))] for row in self.rows]
+        header = [
+            name for title, cell in pairs for name in ([title] if isinstance(cell, str) else [title, f"{title}, 95% ±"])
+        ]
+        rows = [
+            [part for cell in row for part in ([cell] if isinstance(cell, str) else map(float, cell))]
+            for row in self.rows
+        ]
         return format_rows([header, *rows])
 
 
@@ -63,8 +68,10 @@ class Answer:
         own = " It has randomness of its own, so updates use equation 3 and p does not apply." * self.world.is_random
         cut = f"; {counted(self.truncated, 'epoch')} reached it" if self.truncated else "; none reached it"
         return (
-            f"World {self.world.name}, γ = {gammas}.{own} Means of {counted(self.runs, 'run')} with seeds {first.seed} to "
-            f"{first.seed + self.runs - 1}; ± gives 95% intervals. Epochs were capped at {counted(first.max_steps, 'step')}{cut}."
+            f"World {self.world.name}, γ = {gammas}.{own} Means of {counted(self.runs, 'run')} with seeds "
+            f"{first.seed} to "
+            f"{first.seed + self.runs - 1}; ± gives 95% intervals. "
+            f"Epochs were capped at {counted(first.max_steps, 'step')}{cut}."
         )
 
 
@@ -72,9 +79,13 @@ def answer_from(
     world: World, batches: Mapping[str, Batch], plots: Sequence[Plot], table: Table, finding: str, why: str = ""
 ) -> Answer:
     first = next(iter(batches.values()))
-    truncated = int(sum(batch.truncated[:, -1].sum() for batch in batches.values()))
+    truncated = truncated_epochs(batches)
     settings = {name: batch.settings for name, batch in batches.items()}
     return Answer(world, plots, table, finding, why, len(first.steps), int(first.marks[-1]), settings, truncated)
+
+
+def truncated_epochs(batches: Mapping[str, Batch]) -> int:
+    return int(sum(batch.truncated[:, -1].sum() for batch in batches.values()))
 
 
 def measures(world: World) -> dict[str, Measure]:
@@ -88,7 +99,7 @@ def measures(world: World) -> dict[str, Measure]:
 
 
 def epoch_table(batches: Mapping[str, Batch], columns: Mapping[str, Measure], marks: Sequence[int]) -> Table:
-    rows = []
+    rows: list[list[str | Estimate]] = []
     for name, batch in batches.items():
         values = [measure(batch) for measure in columns.values()]
         for place in np.searchsorted(batch.marks, marks):

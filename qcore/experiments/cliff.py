@@ -19,26 +19,36 @@ def _cliff(setup: Setup) -> Answer:
     given = {name: setup.one(name) for name in ("alpha", "epsilon")}
     settings = combinations(world, method=list(METHODS), seed=setup.seed, max_steps=step_cap(world), **given)
     checked_marks(setup.runs, [epochs])
-    batches = dict(zip(settings, run_batches(world, list(settings.values()), setup.runs, marks, True, setup.effort), strict=True))
+    batches = dict(
+        zip(settings, run_batches(world, list(settings.values()), setup.runs, marks, True, setup.effort), strict=True)
+    )
     best = solve(world).start_value
     worths = {b.settings: greedy_worth(world.table(), world.legal, world.gamma, b.q[:, -1]) for b in batches.values()}
     columns: dict[str, Measure] = {
         f"Reward per epoch, last {marks[-1] - [0, *marks][-2]}": lately("reward"),
-        "% whose greedy path is the edge": lambda b: np.repeat(100.0 * np.isclose(worths[b.settings], best)[:, None], len(marks), axis=1),
+        "% whose greedy path is the edge": lambda b: np.repeat(
+            100.0 * np.isclose(worths[b.settings], best)[:, None], len(marks), axis=1
+        ),
     }
     # The first epochs cost hundreds, which would flatten the rest of the plot.
     shown = slice(len(marks) // 7, None)
     lines = {name: estimate(lately("reward")(batch)[:, shown]) for name, batch in batches.items()}
-    plot = Plot("Epoch", "Reward per epoch, lately", marks[shown], lines, reference=("Edge path, without exploring", best))
-    (q_late, q_edge), (sarsa_late, sarsa_edge) = ([m(batches[name])[:, -1] for m in columns.values()] for name in ("Q-learning", "SARSA"))
+    plot = Plot("Epoch", "Reward per epoch", marks[shown], lines, reference=("Edge path, without exploring", best))
+    (q_late, q_edge), (sarsa_late, sarsa_edge) = (
+        [m(batches[name])[:, -1] for m in columns.values()] for name in ("Q-learning", "SARSA")
+    )
     order = compare(q_late, sarsa_late)
     finding = (
-        f"Q-learning's greedy path is the {short(-best)}-step one along the edge in {percent(q_edge.mean() / 100)} of runs, SARSA's in "
-        f"{percent(sarsa_edge.mean() / 100)}. While still exploring, Q-learning earns {interval(estimate(q_late))} per epoch and SARSA "
-        f"{interval(estimate(sarsa_late))}: {('the difference is not significant', 'Q-learning earns more', 'Q-learning earns less')[order]}."
+        f"Q-learning's greedy path is the {short(-best)}-step one along the edge in "
+        f"{percent(q_edge.mean() / 100)} of runs, SARSA's in "
+        f"{percent(sarsa_edge.mean() / 100)}. While still exploring, "
+        f"Q-learning earns {interval(estimate(q_late))} per epoch and SARSA "
+        f"{interval(estimate(sarsa_late))}: "
+        f"{('the difference is not significant', 'Q-learning earns more', 'Q-learning earns less')[order]}."
     )
     why = (
-        "Q-learning values the greedy policy, which never falls, so it walks the edge, where an exploring step sometimes costs 100. "
+        "Q-learning values the greedy policy, which never falls, so it walks the edge, "
+        "where an exploring step sometimes costs 100. "
         "SARSA values the policy that it really follows, exploration included, so it keeps its distance."
     ) * (order < 0 < compare(q_edge, sarsa_edge))
     return answer_from(world, batches, [plot], epoch_table(batches, columns, [epochs]), finding, why)

@@ -24,25 +24,47 @@ def _max_first(setup: Setup) -> Answer:
     firsts = batch.start_valued_epoch
     columns: dict[str, Measure] = {
         "Non-zero Q values": lambda batch: batch.nonzero.astype(float),
-        "% of runs whose start has a value": lambda batch: 100.0 * ((firsts > 0)[:, None] & (firsts[:, None] <= batch.marks)),
+        "% of runs whose start has a value": lambda batch: (
+            100.0 * ((firsts > 0)[:, None] & (firsts[:, None] <= batch.marks))
+        ),
     }
-    plots = [Plot("Epochs", title, marks, {"Max-first": estimate(measure(batch))}) for title, measure in columns.items()]
+    plots = [
+        Plot("Epochs", title, marks, {"Max-first": estimate(measure(batch))}) for title, measure in columns.items()
+    ]
     growth = _change(batch.nonzero[:, 0], batch.nonzero[:, -1])
-    finding = f"Between epochs {marks[0]} and {marks[-1]}, the number of non-zero Q values {growth}, out of {setup.world.legal.sum():,}. "
+    finding = (
+        f"Between epochs {marks[0]} and {marks[-1]}, the number of non-zero Q values {growth}, "
+        f"out of {setup.world.legal.sum():,}. "
+    )
     valued = float((firsts > 0).mean())
     if valued > 0.5:
         median = np.sort(np.where(firsts > 0, firsts, limits.EPOCHS))[(len(firsts) - 1) // 2]
-        finding += f"The start first gets a value in epoch {median} (the median; the earliest was {firsts[firsts > 0].min()}), and "
+        finding += (
+            f"The start first gets a value in epoch {median} (the median; "
+            f"the earliest was {firsts[firsts > 0].min()}), and "
+        )
     else:
         finding += "The start usually needs longer than this: "
     finding += f"{percent(valued)} of runs have one by epoch {marks[-1]}."
-    return answer_from(setup.world, batches, plots, epoch_table(batches, columns, marks), finding, reasons.why_the_start_waits(setup.world))
+    return answer_from(
+        setup.world,
+        batches,
+        plots,
+        epoch_table(batches, columns, marks),
+        finding,
+        reasons.why_the_start_waits(setup.world),
+    )
 
 
 def _random_against_max_first(setup: Setup) -> Answer:
     batches, columns = setup.run(strategy=["random", "max-first"]), measures(setup.world)
-    random, greedy = ({title: measure(batch)[:, -1] for title, measure in columns.items()} for batch in batches.values())
-    filled, per_epoch, per_step = (_against(random[t], greedy[t], u) for t, u in (("% of Q non-zero", "%"), ("Reward per epoch", ""), ("Reward per step", "")))
+    random, greedy = (
+        {title: measure(batch)[:, -1] for title, measure in columns.items()} for batch in batches.values()
+    )
+    filled, per_epoch, per_step = (
+        _against(random[t], greedy[t], u)
+        for t, u in (("% of Q non-zero", "%"), ("Reward per epoch", ""), ("Reward per step", ""))
+    )
     finding = (
         f"After {counted(max(setup.values['epochs']), 'epoch')}, the share of the Q table that is non-zero {filled}. "
         f"Reward per epoch {per_epoch}. Reward per step {per_step}."
@@ -57,28 +79,42 @@ def _k_sweep(setup: Setup) -> Answer:
     ks, epochs = setup.several("k"), setup.one("epochs")
     batches = setup.run(strategy=["weighted", "random"], k=ks)
     *weighted, random = batches.values()
-    results = {title: np.hstack([measure(batch) for batch in weighted]) for title, measure in measures(setup.world).items()}
+    results = {
+        title: np.hstack([measure(batch) for batch in weighted]) for title, measure in measures(setup.world).items()
+    }
     plots = [Plot("k", title, ks, {"Weighted": estimate(values)}, log_x=True) for title, values in results.items()]
     trends = {title: compare(values[:, -1], values[:, 0]) for title, values in results.items()}
     finding = ""
-    if 1 in ks and all((getattr(weighted[ks.index(1)], name) == getattr(random, name)).all() for name in ("steps", "reward")):
+    if 1 in ks and all(
+        (getattr(weighted[ks.index(1)], name) == getattr(random, name)).all() for name in ("steps", "reward")
+    ):
         finding = "At k = 1 every run is identical to the random strategy's. "
-    ends = {title: _change(values[:, 0], values[:, -1], "%" * title.startswith("%")) for title, values in results.items()}
+    ends = {
+        title: _change(values[:, 0], values[:, -1], "%" * title.startswith("%")) for title, values in results.items()
+    }
     finding += (
-        f"From k = {short(ks[0])} to {short(ks[-1])}, the number of steps per epoch {ends['Steps per epoch']}, reward per step "
+        f"From k = {short(ks[0])} to {short(ks[-1])}, "
+        f"the number of steps per epoch {ends['Steps per epoch']}, reward per step "
         f"{ends['Reward per step']}, and the non-zero share of Q {ends['% of Q non-zero']}. "
     )
     rewards = results["Reward per epoch"]
     peak = int(rewards.mean(axis=0).argmax())
     peaks = all(compare(rewards[:, peak], rewards[:, end], 2 * len(ks)) > 0 for end in (0, -1))
     if peaks:
-        finding += f"Reward per epoch is highest in between: {short(rewards[:, peak].mean(), 3)} at k = {short(ks[peak])}."
+        finding += (
+            f"Reward per epoch is highest in between: {short(rewards[:, peak].mean(), 3)} at k = {short(ks[peak])}."
+        )
     else:
         finding += f"Reward per epoch {ends['Reward per epoch']}."
     trade = trends["Steps per epoch"] < 0 and trends["% of Q non-zero"] < 0
     finding += " The trade-off: a higher k finishes sooner, but learns less of the world." * trade
-    why = f"{reasons.why_greed_learns_less(setup.world) * trade} {reasons.why_reward_peaks(setup.world) * (trade and peaks)}"
-    return answer_from(setup.world, batches, plots, epoch_table(batches, measures(setup.world), [epochs]), finding, why.strip())
+    why = (
+        f"{reasons.why_greed_learns_less(setup.world) * trade} "
+        f"{reasons.why_reward_peaks(setup.world) * (trade and peaks)}"
+    )
+    return answer_from(
+        setup.world, batches, plots, epoch_table(batches, measures(setup.world), [epochs]), finding, why.strip()
+    )
 
 
 def _strategies_under_noise(setup: Setup) -> Answer:
@@ -89,18 +125,29 @@ def _strategies_under_noise(setup: Setup) -> Answer:
         rewards = {batch.settings.strategy: batch.reward_per_step[:, place] for batch in batches.values()}
         ranked = sorted(rewards, key=lambda name: -rewards[name].mean())
         signs = [" > " if compare(rewards[high], rewards[low], 3) > 0 else " ≈ " for high, low in pairwise(ranked)]
-        orders.setdefault("".join(name + sign for name, sign in zip(ranked, [*signs, ""], strict=True)), []).append(str(mark))
+        orders.setdefault("".join(name + sign for name, sign in zip(ranked, [*signs, ""], strict=True)), []).append(
+            str(mark)
+        )
     lines = "; ".join(f"at {', '.join(counts)} epochs, {order}" for order, counts in orders.items())
     finding = f"Reward per step, in order: {lines}. "
     finding += "Here ≈ marks a difference that is not significant. " * ("≈" in lines)
     if ">" not in lines:
         finding += "So no consistent order was found."
     else:
-        finding += "The order is the same throughout." if len(orders) == 1 else "So the relation is not the same at every length."
+        finding += (
+            "The order is the same throughout."
+            if len(orders) == 1
+            else "So the relation is not the same at every length."
+        )
     greedy, random, _ = batches.values()
-    holds = compare(greedy.reward_per_step[:, -1], random.reward_per_step[:, -1]) > 0 > compare(greedy.steps[:, -1], random.steps[:, -1])
+    holds = (
+        compare(greedy.reward_per_step[:, -1], random.reward_per_step[:, -1])
+        > 0
+        > compare(greedy.steps[:, -1], random.steps[:, -1])
+    )
     why = (
-        "Reward comes only at the end of an epoch here, so reward per step favours short epochs. A strategy that uses its Q "
+        "Reward comes only at the end of an epoch here, so reward per step favours short epochs. "
+        "A strategy that uses its Q "
         "values shortens them as it learns; the random one never uses what it has learned."
     ) * (holds and reasons.pays_only_at_the_end(setup.world))
     plots = [setup.by_epoch(batches, title) for title in ("Reward per step", "Steps per epoch")]
@@ -122,7 +169,8 @@ def _p_sweep(setup: Setup) -> Answer:
         for title, measure in columns.items()
     ]
     changes = [
-        f"under {group[0].settings.strategy} it {_change(group[0].reward_per_step[:, 0], group[-1].reward_per_step[:, 0], comparisons=3)}"
+        f"under {group[0].settings.strategy} it "
+        f"{_change(group[0].reward_per_step[:, 0], group[-1].reward_per_step[:, 0], comparisons=3)}"
         for group in groups.values()
     ]
     finding = f"Reward per step, from p = {short(ps[0])} to {short(ps[-1])}: {'; '.join(changes)}."
@@ -138,14 +186,16 @@ def _change(before: Any, after: Any, unit: str = "", comparisons: int = 1) -> st
 
 
 def _against(random: Floats, greedy: Floats, unit: str) -> str:
+    verdicts = {0: "does not differ significantly", 1: "is higher under random", -1: "is higher under max-first"}
     means = f"random {short(random.mean(), 3)}{unit}, max-first {short(greedy.mean(), 3)}{unit}"
-    return f"{('does not differ significantly', 'is higher under random', 'is higher under max-first')[compare(random, greedy)]} ({means})"
+    return f"{verdicts[compare(random, greedy)]} ({means})"
 
 
 QUESTIONS = {
     "d1": Question(
         "Max-first",
-        "Deterministic 1. Under max-first, what do more epochs do to the Q table, and when does the start first get a value?",
+        "Deterministic 1. Under max-first, what do more epochs do to the Q table, "
+        "and when does the start first get a value?",
         {"epochs": list(range(1, 16))},
         _max_first,
     ),

@@ -7,11 +7,7 @@ from typing import Any
 from qcore import limits
 from qcore.batch import Batch, Effort
 from qcore.errors import InputError
-from qcore.experiments.answer import (
-    Answer,
-    Plot,
-    measures,
-)
+from qcore.experiments.answer import Answer, Plot, measures
 from qcore.experiments.statistics import estimate
 from qcore.experiments.sweep import DEFAULT_RUNS, combinations, run_all, step_cap
 from qcore.worlds.world import World

@@ -26,7 +26,8 @@ def why_the_start_waits(world: World) -> str:
             if outcome.reward:
                 return (
                     "Only the last move of an epoch is paid, and max-first never turns back from a state with a value. "
-                    "So each epoch gives a value to at most one more entry, one step further back. The nearest prize is "
+                    "So each epoch gives a value to at most one more entry, one step further back. "
+                    "The nearest prize is "
                     f"{counted(distances[state], 'move')} from the start, so the start needs at least that many epochs."
                 )
             if outcome.next_state not in distances and not outcome.terminal:
@@ -37,15 +38,20 @@ def why_the_start_waits(world: World) -> str:
 
 def why_greed_learns_less(world: World) -> str:
     return (
-        "Untried actions are worth 0 here and any route to a prize is worth more, so the greedier the learner, the sooner it "
-        "settles on the first route that it finds. That makes its epochs short, but it stops learning about everything else."
+        "Untried actions are worth 0 here and any route to a prize is worth more, "
+        "so the greedier the learner, the sooner it "
+        "settles on the first route that it finds. That makes its epochs short, "
+        "but it stops learning about everything else."
     ) * pays_only_at_the_end(world)
 
 
 def why_reward_peaks(world: World) -> str:
     if not pays_only_at_the_end(world) or len(prizes := sorted(set(world.table().rewards.ravel().tolist()) - {0})) < 2:
         return ""
-    return f"The prizes run from {short(prizes[0])} to {short(prizes[-1])}: a learner that is too greedy keeps to whichever it met first."
+    return (
+        f"The prizes run from {short(prizes[0])} to {short(prizes[-1])}: "
+        "a learner that is too greedy keeps to whichever it met first."
+    )
 
 
 def why_random_ignores_p(world: World, p: float) -> str:
@@ -60,10 +66,13 @@ def why_random_ignores_p(world: World, p: float) -> str:
 
     for state in range(len(world.states)) if world.has_model else ():
         without, with_mismoves = odds(0, state), odds(p, state)
-        if without.keys() != with_mismoves.keys() or not np.allclose([with_mismoves[key] for key in without], list(without.values())):
+        if without.keys() != with_mismoves.keys() or not np.allclose(
+            [with_mismoves[key] for key in without], list(without.values())
+        ):
             return ""
     return (
-        "In this world a mismove only swaps one random neighbour for another, so p cannot matter to the random strategy."
+        "In this world a mismove only swaps one random neighbour for another, "
+        "so p cannot matter to the random strategy."
     ) * world.has_model
 
 
@@ -77,6 +86,7 @@ def how_p_changes_the_optimum(world: World, low: float, high: float) -> str:
     if np.isclose(before, after):
         return ""
     return (
-        f"Mismoves change the task itself: the best possible value of the start {'falls' if after < before else 'rises'} "
+        "Mismoves change the task itself: "
+        f"the best possible value of the start {'falls' if after < before else 'rises'} "
         f"from {short(before, 3)} at p = {short(low)} to {short(after, 3)} at p = {short(high)}."
     )

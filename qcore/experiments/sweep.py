@@ -21,7 +21,7 @@ from qcore.worlds.world import World
 DEFAULT_RUNS = 200
 _CURVE_POINTS, _MOST_Q_VALUES = 20, 30_000_000
 _SYMBOLS = {"p": "p", "alpha": "α", "gamma": "γ"}
-DISTANCE, WORTH = "RMS distance of V from exact", "Exact worth of the greedy policy"
+DISTANCE, WORTH = "V's error (RMS)", "Greedy policy's worth"
 
 
 def step_cap(world: World) -> int:
@@ -37,7 +37,11 @@ def combinations(world: World, most: int = limits.SWEEP_SETTINGS, **given: Any) 
     found: dict[Settings, None] = {}
     for values in product(*lists.values()):
         each = Settings.for_world(world, **dict(zip(lists, values, strict=True)))
-        idle = {name: getattr(Settings, name) for name, user in (("k", "weighted"), ("epsilon", "epsilon-greedy")) if each.strategy != user}
+        idle = {
+            name: getattr(Settings, name)
+            for name, user in (("k", "weighted"), ("epsilon", "epsilon-greedy"))
+            if each.strategy != user
+        }
         found[replace(each, **idle)] = None
     limits.at_most(len(found), most, "settings")
     varying = {name for name in Settings.__dataclass_fields__ if len({getattr(each, name) for each in found}) > 1}
@@ -72,17 +76,32 @@ def sweep(
         [batch] = run_batches(world, [each], runs, marks, exact, effort.share(number, len(settings)))
         judged[each] = _judged(world, batch) if exact else (np.full(batch.steps.shape, np.nan),) * 2
         batches[name] = replace(batch, q=np.zeros(0))
-    against_exact: dict[str, Measure] = {DISTANCE: lambda b: judged[b.settings][0], WORTH: lambda b: judged[b.settings][1]}
-    against_exact = {title: m for title, m in against_exact.items() if any(np.isfinite(m(b)).any() for b in batches.values())}
-    curves = {"Reward per epoch, lately": lately("reward"), "Steps per epoch, lately": lately("steps")} | against_exact
-    plots = [Plot("Epoch", title, marks, {name: estimate(m(b)) for name, b in batches.items()}) for title, m in curves.items()]
+    against_exact: dict[str, Measure] = {
+        DISTANCE: lambda b: judged[b.settings][0],
+        WORTH: lambda b: judged[b.settings][1],
+    }
+    against_exact = {
+        title: m for title, m in against_exact.items() if any(np.isfinite(m(b)).any() for b in batches.values())
+    }
+    curves = {"Reward per epoch": lately("reward"), "Steps per epoch": lately("steps")} | against_exact
+    plots = [
+        Plot("Epoch", title, marks, {name: estimate(m(b)) for name, b in batches.items()})
+        for title, m in curves.items()
+    ]
     table = epoch_table(batches, dict(list(measures(world).items())[:3]) | against_exact, asked)
     finding = _leader(batches)
     if not exact:
-        reason = "its table of transitions is not known" if not world.has_model else "this many Q tables would not fit in memory"
+        reason = (
+            "its table of transitions is not known"
+            if not world.has_model
+            else "this many Q tables would not fit in memory"
+        )
         finding += f" There is no comparison with exact values, because {reason}."
     elif (endless := np.mean([np.isnan(worth[:, -1]) for _, worth in judged.values()])) > 0:
-        finding += f" {percent(endless)} of the final greedy policies may never end an epoch; with γ = 1 they have no worth, and are left out of it."
+        finding += (
+            f" {percent(float(endless))} of the final greedy policies may never end an epoch; "
+            "with γ = 1 they have no worth, and are left out of it."
+        )
     return answer_from(world, batches, plots, table, finding)
 
 
@@ -104,7 +123,10 @@ def _judged(world: World, batch: Batch) -> tuple[Floats, Floats]:
 def _leader(batches: Mapping[str, Batch]) -> str:
     rewards = {name: batch.reward_per_epoch[:, -1] for name, batch in batches.items()}
     best, *others = sorted(rewards, key=lambda name: -rewards[name].mean())
-    opening = f"Over {counted(int(batches[best].marks[-1]), 'epoch')}, {best} earned {short(rewards[best].mean(), 3)} per epoch"
+    opening = (
+        f"Over {counted(int(batches[best].marks[-1]), 'epoch')}, "
+        f"{best} earned {short(rewards[best].mean(), 3)} per epoch"
+    )
     if not others:
         return opening + "."
     close = [name for name in others if compare(rewards[best], rewards[name], math.comb(len(rewards), 2)) <= 0]
@@ -117,4 +139,6 @@ def _name(settings: Settings, varying: set[str]) -> str:
     parts = [TITLES[settings.method]] * ("method" in varying)
     parts += [settings.exploration] * (bool(varying & {"strategy", "k", "epsilon"}) or not varying)
     values = {name: getattr(settings, name) for name in _SYMBOLS if name in varying}
-    return ", ".join(parts + [f"{_SYMBOLS[name]} = {'default' if v is None else short(v, 12)}" for name, v in values.items()])
+    return ", ".join(
+        parts + [f"{_SYMBOLS[name]} = {'default' if v is None else short(v, 12)}" for name, v in values.items()]
+    )

@@ -32,7 +32,9 @@ class Overlay:
     unseen: Collection[str] = ()
 
 
-def diagram_figure(diagram: Diagram, positions: Mapping[str, Point] | None = None, overlay: Overlay | None = None) -> Figure:
+def diagram_figure(
+    diagram: Diagram, positions: Mapping[str, Point] | None = None, overlay: Overlay | None = None
+) -> Figure:
     """`positions` may hold more states than are drawn; the frame leaves room for them all."""
     overlay, positions = overlay or Overlay(), positions or diagram.positions
     points, width, height = network.to_pixels(list(positions.values()), margin=60)
@@ -58,8 +60,12 @@ def diagram_figure(diagram: Diagram, positions: Mapping[str, Point] | None = Non
         return draw.arrowhead(draw.towards(at[near], control, tip), draw.towards(at[near], control, tail), size, size)
 
     ways = {(move.state, move.next_state) for move in diagram.usual if move.state != move.next_state}
-    one_way = "".join(head(to, origin, RADIUS + 5, RADIUS + 9, 12) for origin, to in ways if detailed and (to, origin) not in ways)
-    strays = {(move.state, move.next_state) for move in diagram.mismoves if overlay.mismoves and move.state != move.next_state}
+    one_way = "".join(
+        head(to, origin, RADIUS + 5, RADIUS + 9, 12) for origin, to in ways if detailed and (to, origin) not in ways
+    )
+    strays = {
+        (move.state, move.next_state) for move in diagram.mismoves if overlay.mismoves and move.state != move.next_state
+    }
     stray_curves = "".join(network.link(at[one], at[other], 16)[0] for one, other in sorted(strays)[:_DETAILED_EDGES])
     shapes = [
         draw.shape("mismoves", stray_curves, stroke="#cc79a7", width=1.5 * bold, dash="dot"),

@@ -23,18 +23,23 @@ def sentence(diagram: Diagram) -> str:
 
 def moves_table(diagram: Diagram, most: int = 2000) -> Markup:
     def rows(moves: Sequence[Move], kind: str) -> list[list[str]]:
-        return [[m.state, m.action, m.next_state, f"{m.times:,}", short(m.reward), kind + ", ends" * m.terminal] for m in moves]
+        return [
+            [m.state, m.action, m.next_state, f"{m.times:,}", short(m.reward), kind + ", ends" * m.terminal]
+            for m in moves
+        ]
 
     order = {state: number for number, state in enumerate(diagram.states)}
     everything = rows(diagram.usual, "usual") + rows(diagram.mismoves, "mismove")
-    everything += [[state, action, "", "0", "", "untried"] for state, actions in diagram.untried.items() for action in actions]
+    everything += [
+        [state, action, "", "0", "", "untried"] for state, actions in diagram.untried.items() for action in actions
+    ]
     everything.sort(key=lambda row: (order[row[0]], row[1]))
     caption = f"The first {most:,} of {len(everything):,} rows" if len(everything) > most else None
     return table(["State", "Action", "Next", "Times", "Reward", "Kind"], everything[:most], caption)
 
 
 def to_html(diagram: Diagram) -> str:
-    body = tag("p.finding", sentence(diagram)), embedded(diagram_figure(diagram)), tag("p", KEY), moves_table(diagram)
+    body = (tag("p.finding", sentence(diagram)), embedded(diagram_figure(diagram)), tag("p", KEY), moves_table(diagram))
     return document("State diagram", body, plotting_script())
 
 
@@ -49,7 +54,10 @@ def to_dot(diagram: Diagram) -> str:
     for state, data in graph.nodes(data=True):
         style = f"shape={'doublecircle' if data['absorbing'] else 'circle'}" + ", style=bold" * data["start"]
         lines.append(f'  {_quoted(state)} [label={_quoted(state)}, pos="{data["x"]:g},{0 - data["y"]:g}!", {style}];')
-    lines += [f"  {_quoted(one)} -- {_quoted(other)} [tooltip={_quoted(moves)}];" for one, other, moves in graph.edges(data="moves")]
+    lines += [
+        f"  {_quoted(one)} -- {_quoted(other)} [tooltip={_quoted(moves)}];"
+        for one, other, moves in graph.edges(data="moves")
+    ]
     return "\n".join([*lines, "}"]) + "\n"
 
 

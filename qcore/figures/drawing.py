@@ -41,8 +41,8 @@ def rectangle(x: float, y: float, width: float, height: float) -> str:
 def circle(x: float, y: float, radius: float) -> str:
     """Four Bézier curves, since Plotly's paths have no arcs."""
     bulge = 0.5523
-    quarters = [((1, bulge), (bulge, 1), (0, 1)), ((-bulge, 1), (-1, bulge), (-1, 0))]
-    quarters += [(tuple((-a, -b) for a, b in quarter)) for quarter in quarters]  # type: ignore[misc]
+    half: list[list[Point]] = [[(1, bulge), (bulge, 1), (0, 1)], [(-bulge, 1), (-1, bulge), (-1, 0)]]
+    quarters = half + [[(-a, -b) for a, b in quarter] for quarter in half]
     curves = ("C" + " ".join(f"{x + a * radius:.1f},{y + b * radius:.1f}" for a, b in quarter) for quarter in quarters)
     return f"M{x + radius:.1f},{y:.1f}{''.join(curves)}Z"
 
@@ -64,9 +64,7 @@ def towards(start: Point, end: Point, distance: float, sideways: float = 0) -> P
     return start[0] + x * distance - y * sideways, start[1] + y * distance + x * sideways
 
 
-def shape(
-    name: str, path: str, fill: str = CLEAR, stroke: str = CLEAR, width: float = 0, dash: str = "solid"
-) -> Part:
+def shape(name: str, path: str, fill: str = CLEAR, stroke: str = CLEAR, width: float = 0, dash: str = "solid") -> Part:
     """An empty shape stays in the list, hidden: Plotly then redraws only the shapes that changed."""
     line = {"color": stroke, "width": width, "dash": dash}
     part = {"type": "path", "name": name, "path": path or "M0,0", "layer": "below", "visible": bool(path)}

@@ -114,12 +114,17 @@ class SlideBoard(_CircleBoard):
             self._curves[state, action] += line
             labels.append((label_at, label))
         for colour in SERIES[: len(names)]:
-            self.v.shapes += [draw.shape("arrows", lines[colour], stroke=colour, width=3), draw.shape("heads", heads[colour], colour)]
+            self.v.shapes += [
+                draw.shape("arrows", lines[colour], stroke=colour, width=3),
+                draw.shape("heads", heads[colour], colour),
+            ]
         self.v.traces = [draw.texts("outcomes", [at for at, _ in labels], [text for _, text in labels], 21, weight=400)]
 
     def policy_marks(self, greedy: Flags, ink: Sequence[str]) -> tuple[list[Part], list[Part]]:
         known = (np.array(ink) != MUTED)[:, None]
-        glow = draw.shape("greedy arrows", "".join(self._curves[greedy & known]), stroke="rgba(128,134,148,0.4)", width=13)
+        glow = draw.shape(
+            "greedy arrows", "".join(self._curves[greedy & known]), stroke="rgba(128,134,148,0.4)", width=13
+        )
         return [glow], [self._names(ink, 23)]
 
     def _arrows(self, world: World, centres: list[Point]) -> list[tuple[int, int, str, str, Point, str]]:
@@ -140,7 +145,8 @@ class SlideBoard(_CircleBoard):
                         label_at = draw.towards(start, end, math.dist(start, end) / 2, -bulge - 36)
                     chance = f"{short(outcome.probability, 3)}, " if len(outcomes) > 1 else ""
                     name = draw.plain(world.actions[state][action], 14)
-                    label = f"<b>{name}</b><br>{chance}{prize_label(outcome.reward)}{' end' * (outcome.terminal and bool(world.actions[outcome.next_state]))}"
+                    ends = " end" * (outcome.terminal and bool(world.actions[outcome.next_state]))
+                    label = f"<b>{name}</b><br>{chance}{prize_label(outcome.reward)}{ends}"
                     arrows.append((state, action, line, draw.arrowhead(tip, behind, 18, 16), label_at, label))
         return arrows
 

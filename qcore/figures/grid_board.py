@@ -90,7 +90,7 @@ class GridBoard(Board):
         cliffs = [cell_centre(*cell) for cell in sorted(grid.cliffs)]
         ends = [state for state in panel.centres if not world.actions[state]]
         right, bottom = panel.width - EDGE, panel.height - EDGE
-        rules = [[(EDGE, y), (right, y)] for y in range(EDGE, int(bottom) + 1, CELL)]
+        rules: list[list[Point]] = [[(EDGE, y), (right, y)] for y in range(EDGE, int(bottom) + 1, CELL)]
         rules += [[(x, EDGE), (x, bottom)] for x in range(EDGE, int(right) + 1, CELL)]
         seams = "".join(panel.paths) if panel is self.q and self._span <= 13 else ""
         panel.shapes = [

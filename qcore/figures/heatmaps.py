@@ -43,12 +43,15 @@ def board_for(world: World, reveal: bool = False) -> Board:
 
 def v_heatmap(board: Board, scene: Scene) -> Figure:
     panel = board.v
-    known = scene.known.any(axis=1)
+    known = np.asarray(scene.known.any(axis=1))
     inks = np.where(known, np.array(scene.scale.text_colours)[scene.scale.bins(scene.v)], MUTED).tolist()
     tiles, numbers = _painted(panel, scene.v, known, scene.scale)
     arrows, labels = board.policy_marks(scene.greedy, inks)
     selected = panel.outline([] if scene.selected is None else [scene.selected])
-    marks = [draw.shape("selected", selected, stroke=INK, width=4, dash="dot"), *board.agent_marks(scene.agent, scene.path)]
+    marks = [
+        draw.shape("selected", selected, stroke=INK, width=4, dash="dot"),
+        *board.agent_marks(scene.agent, scene.path),
+    ]
     return _figure(panel, [*tiles, *panel.shapes, *arrows, *marks], [*panel.traces, *labels, *numbers])
 
 

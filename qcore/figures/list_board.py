@@ -30,7 +30,7 @@ class ListBoard(Board):
         self.v = self._panel(["V"], 66, self._policy_width)
         self.q = self._panel(self._columns, self._q_width, 0)
         self.q_share = self.q.width / self.v.width
-        self._v_points = {state: anchor for state, anchor in zip(self.v.entries, self.v.anchors, strict=True)}
+        self._v_points = dict(zip(self.v.entries, self.v.anchors, strict=True))
 
     def policy_marks(self, greedy: Flags, ink: Sequence[str]) -> tuple[list[Part], list[Part]]:
         if not self._named:

@@ -19,9 +19,17 @@ def map_figure(grid: Grid) -> Figure:
     cells = {cell_centre(r, c): cell for r, line in enumerate(grid.map) for c, cell in enumerate(line)}
     fills = {WALL: WALL_COLOUR, CLIFF: CLIFF_COLOUR, OPEN: FAINT}
     shapes = [
-        draw.shape("cells", "".join(cell_square(at) for at, cell in cells.items() if fills.get(str(cell), LIGHT) == colour), colour, MUTED, 2)
+        draw.shape(
+            "cells",
+            "".join(cell_square(at) for at, cell in cells.items() if fills.get(str(cell), LIGHT) == colour),
+            colour,
+            MUTED,
+            2,
+        )
         for colour in (*fills.values(), LIGHT)
     ]
-    labels = {at: cell if isinstance(cell, str) else prize_label(cell) for at, cell in cells.items() if cell not in fills}
+    labels = {
+        at: cell if isinstance(cell, str) else prize_label(cell) for at, cell in cells.items() if cell not in fills
+    }
     size = (len(grid.map[0]) * CELL + 2 * EDGE, len(grid.map) * CELL + 2 * EDGE)
     return draw.picture(*size, shapes, [draw.texts("scenery", list(labels), list(labels.values()), 30, DARK)])

@@ -56,7 +56,11 @@ class Checked:
         if self.is_right:
             return "All right."
         if self.diagnoses:
-            opening = "These numbers match a known slip:" if len(self.diagnoses) == 1 else "These numbers match several slips:"
+            opening = (
+                "These numbers match a known slip:"
+                if len(self.diagnoses) == 1
+                else "These numbers match several slips:"
+            )
             return f"{opening} " + " Or: ".join(diagnosis.sentence for diagnosis in self.diagnoses)
         if all(mark.verdict != "wrong" for mark in self.marks):
             return "Right but for a last digit: that comes from cutting off, or from rounding along the way."
@@ -104,13 +108,19 @@ def _layout(problem: Problem, kind: str, typed: list[Typed]) -> tuple[list[str],
     in_order = [number.place for number in typed] == list(range(len(typed)))
     if kind == "weights":
         if not typed or max(number.place for number in typed) >= count or (in_order and len(typed) != count):
-            raise InputError(f"Type all {count} weights, w0 to w{count - 1}, with 0 for an unused one. There are {len(typed)}.")
+            raise InputError(
+                f"Type all {count} weights, w0 to w{count - 1}, with 0 for an unused one. There are {len(typed)}."
+            )
         return [f"w{number}" for number in range(count)], []
     if in_order and len(typed) == 2 * len(groups):
         return q_labels(problem), [group[0] for group in groups]
     if in_order and len(typed) == 2 * problem.cells:
-        return [f"cell {cell}, {action}" for cell in range(problem.cells) for action in ACTIONS], list(range(problem.cells))
-    by_group = f"{2 * len(groups)} Q values (LEFT then RIGHT for each group of like cells), or " * (len(groups) < problem.cells)
+        return [f"cell {cell}, {action}" for cell in range(problem.cells) for action in ACTIONS], list(
+            range(problem.cells)
+        )
+    by_group = f"{2 * len(groups)} Q values (LEFT then RIGHT for each group of like cells), or " * (
+        len(groups) < problem.cells
+    )
     raise InputError(f"Type {by_group}{2 * problem.cells} (LEFT then RIGHT for each cell). There are {len(typed)}.")
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Features:
     def groups(self) -> list[range]:
         """Stretches of cells that these features cannot tell apart."""
         cuts = [0, *(np.flatnonzero((self.table[1:] != self.table[:-1]).any(axis=(1, 2))) + 1), len(self.table)]
-        return [range(first, end) for first, end in zip(cuts, cuts[1:], strict=False)]
+        return [range(first, end) for first, end in pairwise(cuts)]
 
     @property
     def is_bias(self) -> list[bool]:
@@ -93,4 +94,6 @@ def parse_features(text: str, cells: int) -> Features:
 
 def format_features(features: Features) -> str:
     columns = features.table.reshape(-1, len(features.names)).T.tolist()
-    return "\n".join(f"{name}: {' '.join(map(exact, column))}" for name, column in zip(features.names, columns, strict=True))
+    return "\n".join(
+        f"{name}: {' '.join(map(exact, column))}" for name, column in zip(features.names, columns, strict=True)
+    )

@@ -39,9 +39,13 @@ def can_represent(problem: Problem | None = None) -> Representability:
     else:
         verdict = f"No. {_conflict_sentence(problem, demands, conflict)}"
     outcome = "can be" if start_witness is not None else "still cannot be"
-    start_verdict = f"If only the route from the start, cell {problem.start}, matters, an optimal one {outcome} expressed"
+    start_verdict = (
+        f"If only the route from the start, cell {problem.start}, matters, an optimal one {outcome} expressed"
+    )
     start_actions = " or ".join(ACTIONS[action] for action in np.flatnonzero(optimal[problem.start]))
-    return Representability(demands, witness, conflict, start_witness, verdict, f"{start_verdict}: it goes {start_actions}.")
+    return Representability(
+        demands, witness, conflict, start_witness, verdict, f"{start_verdict}: it goes {start_actions}."
+    )
 
 
 def _witness(problem: Problem, demands: Demands) -> tuple[float, ...] | None:

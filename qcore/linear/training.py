@@ -13,7 +13,7 @@ from qcore.settings import Settings
 from qcore.solve import nearly_best
 
 # No true value exceeds the larger reward, so an estimate this many times beyond it has run away.
-_DIVERGED = 1000
+_DIVERGED = 20
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,11 @@ class Training:
             return self.note
         done = f"After {counted(len(self.history) - 1, 'trial')} and {counted(self.steps, 'step')}"
         wrong = ", ".join(map(str, self.wrong_cells))
-        policy = f"is not optimal in {'cell' if len(self.wrong_cells) == 1 else 'cells'} {wrong}" if wrong else "is optimal in every cell"
+        policy = (
+            f"is not optimal in {'cell' if len(self.wrong_cells) == 1 else 'cells'} {wrong}"
+            if wrong
+            else "is optimal in every cell"
+        )
         cut = f" {counted(self.truncated, 'trial')} met the step cap." if self.truncated else ""
         return f"{done}, the greedy policy {policy}.{cut} {self.note}".strip()
 

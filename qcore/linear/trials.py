@@ -125,7 +125,9 @@ def _work_trial(problem: Problem, worked: WorkedTrial, slip: Slip | None) -> Wor
         update = _update(problem, step, cell, action, actions[step : step + 1], worked.weights, slip)
         if max(map(abs, update.after)) > limits.MAGNITUDE:
             worked.diverged = True
-            worked.note = f"Trial {worked.number} diverges: at step {step} a weight passes ±{limits.MAGNITUDE:g}. Lower α."
+            worked.note = (
+                f"Trial {worked.number} diverges: at step {step} a weight passes ±{limits.MAGNITUDE:g}. Lower α."
+            )
             return worked
         worked.updates.append(update)
         if update.next_cell is None:
@@ -142,7 +144,13 @@ def _work_trial(problem: Problem, worked: WorkedTrial, slip: Slip | None) -> Wor
 
 
 def _update(
-    problem: Problem, step: int, cell: int, action: int, following: Sequence[int], before: tuple[float, ...], slip: Slip | None
+    problem: Problem,
+    step: int,
+    cell: int,
+    action: int,
+    following: Sequence[int],
+    before: tuple[float, ...],
+    slip: Slip | None,
 ) -> Update:
     landing, reward, exits = problem.world.outcomes[cell][action][0][:3]
     if slip in (Slip.PAID_ON_ENTERING, Slip.PAID_ON_ENTERING_THEN_EXIT):

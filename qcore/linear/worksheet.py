@@ -23,7 +23,18 @@ def cell_names(problem: Problem, start: int) -> list[str]:
 
 
 def update_header(problem: Problem) -> list[str]:
-    return ["trial", "step", "cell", "action", "reward", "next cell", "max Q next", "Q", "TD error", *weight_names(problem)]
+    return [
+        "trial",
+        "step",
+        "cell",
+        "action",
+        "reward",
+        "next cell",
+        "max Q next",
+        "Q",
+        "TD error",
+        *weight_names(problem),
+    ]
 
 
 def update_row(trial: int, update: Update, minus: str = "−") -> list[str]:
@@ -32,7 +43,15 @@ def update_row(trial: int, update: Update, minus: str = "−") -> list[str]:
 
     landing = "exit" if update.next_cell is None else str(update.next_cell)
     numbers = map(text, (update.next_value, update.old_q, update.td_error, *update.after))
-    return [str(trial), str(update.step), str(update.cell), ACTIONS[update.action], text(update.reward), landing, *numbers]
+    return [
+        str(trial),
+        str(update.step),
+        str(update.cell),
+        ACTIONS[update.action],
+        text(update.reward),
+        landing,
+        *numbers,
+    ]
 
 
 def update_rows(worked: Sequence[WorkedTrial], minus: str = "−") -> list[list[str]]:
@@ -61,7 +80,9 @@ def result_tables(problem: Problem, trial: WorkedTrial, blank: bool = False) -> 
 
     q = problem.q_table(trial.weights).T.tolist()
     by_action = {f"Q(s, {action})": row for action, row in zip(ACTIONS, q, strict=True)}
-    return tables("", weight_names(problem), {"Weights": trial.weights}) + tables("Cell", cell_names(problem, trial.trial.start), by_action)
+    return tables("", weight_names(problem), {"Weights": trial.weights}) + tables(
+        "Cell", cell_names(problem, trial.trial.start), by_action
+    )
 
 
 def worksheet_html(problem: Problem, worked: Sequence[WorkedTrial]) -> str:
@@ -73,7 +94,8 @@ def worksheet_html(problem: Problem, worked: Sequence[WorkedTrial]) -> str:
         f"A robot moves LEFT or RIGHT along {problem.cells} cells, numbered from 0. Either action in cell A pays "
         f"{first}, either action in cell B pays {last}, and both end the trial. Q(s, a) is the sum of wᵢ · fᵢ(s, a). "
         f"After each step, every wᵢ grows by α · δ · fᵢ(s, a), where δ = r + γ · max Q(s′, a′) − Q(s, a). "
-        f"Use α = {decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. The weights start at {starting} and carry over.",
+        f"Use α = {decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. "
+        f"The weights start at {starting} and carry over.",
     )
     rows = [[f"f{number}", name, _where(problem, number)] for number, name in enumerate(problem.features.names)]
     answer = can_represent(problem)
@@ -104,7 +126,12 @@ def error_terms(problem: Problem, update: Update, places: int) -> list[Term]:
     def factor(value: float) -> str:
         return f"({decimal(value, places)})" if round(value, places) < 0 else decimal(value, places)
 
-    ahead = [Term("+"), Term(decimal(problem.gamma), "γ"), Term("×"), Term(factor(update.next_value), f"max Q in {update.next_cell}", "next")]
+    ahead = [
+        Term("+"),
+        Term(decimal(problem.gamma), "γ"),
+        Term("×"),
+        Term(factor(update.next_value), f"max Q in {update.next_cell}", "next"),
+    ]
     return [
         Term("δ", "TD error"),
         Term("="),
@@ -127,7 +154,10 @@ def reason(problem: Problem, update: Update, visited: set[int]) -> str:
         if not problem.features.active[update.cell][update.action]:
             return "Every feature is 0 for this cell and action, so no weight can move."
         if update.reward == update.old_q == update.next_value == 0:
-            return "No reward, and both Q values are still 0: the TD error is 0, so nothing changes. Learning starts with the first reward."
+            return (
+                "No reward, and both Q values are still 0: the TD error is 0, so nothing changes. "
+                "Learning starts with the first reward."
+            )
         return "The target equals the current Q, so the TD error is 0 and nothing changes."
     moved = (problem.q_table(update.after) != problem.q_table(update.before)).any(axis=1)
     unseen = [str(cell) for cell in range(problem.cells) if moved[cell] and cell not in visited]
@@ -136,7 +166,13 @@ def reason(problem: Problem, update: Update, visited: set[int]) -> str:
         opening = "No reward, and the discounted next value is below the current Q, so Q is pulled down. "
     if not unseen:
         return opening + "Only the weights of the active features move."
-    cells = f"Cells {', '.join(unseen)} were" if 1 < len(unseen) <= 8 else f"Cell {unseen[0]} was" if len(unseen) == 1 else f"{len(unseen)} cells were"
+    cells = (
+        f"Cells {', '.join(unseen)} were"
+        if 1 < len(unseen) <= 8
+        else f"Cell {unseen[0]} was"
+        if len(unseen) == 1
+        else f"{len(unseen)} cells were"
+    )
     bias = " (the bias is in all of them)" if any(problem.features.is_bias) else ""
     return f"{opening}{cells} never visited, yet changed: Q values are built from shared weights{bias}."
 

@@ -49,7 +49,9 @@ def option_select(workspace: Workspace, option: Choice, label: str) -> Markup:
 
 def option_number(workspace: Workspace, option: Whole, label: str) -> Markup:
     bounds = {"min": option.low, "max": option.high}
-    return tag("input", type="number", value=workspace.get(option), data_act=f"set:{option.name}", aria_label=label, **bounds)
+    return tag(
+        "input", type="number", value=workspace.get(option), data_act=f"set:{option.name}", aria_label=label, **bounds
+    )
 
 
 def option_toggle(workspace: Workspace, option: Flag, label: str, keys: str = "") -> Markup:
@@ -105,7 +107,11 @@ def notice_line(workspace: Workspace, hint: object = None, undo: bool = True) ->
     close = tag("button.quiet", "×", type="button", data_act="dismiss", aria_label="Dismiss")
     if notice is None:
         lesson = lesson_text(workspace)
-        return tag("div.notice.news", tag("span", lesson), back, close) if lesson else tag("div.notice", tag("span", hint), back)
+        return (
+            tag("div.notice.news", tag("span", lesson), back, close)
+            if lesson
+            else tag("div.notice", tag("span", hint), back)
+        )
     kind, role = ("problem", "alert") if notice.is_problem else ("news", "status")
     return tag(f"div.notice.{kind}", tag("span", notice.text, role=role), back, close)
 

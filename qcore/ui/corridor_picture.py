@@ -19,9 +19,15 @@ _ROOMY_CELLS = 12
 
 def corridor(problem: Problem, start: int, robot: Markup | None, *rows: object) -> Markup:
     ends = {0: f"A {prize_label(problem.rewards[0])}", problem.cells - 1: f"B {prize_label(problem.rewards[1])}"}
-    firsts = {group[0] for group in problem.features.groups[1:]} if len(problem.features.groups) < problem.cells else set()
+    firsts = (
+        {group[0] for group in problem.features.groups[1:]} if len(problem.features.groups) < problem.cells else set()
+    )
     cells = [
-        tag("div.cell.cut" if cell in firsts else "div.cell", tag("small", cell), tag("b", ends.get(cell, "S" if cell == start else "")))
+        tag(
+            "div.cell.cut" if cell in firsts else "div.cell",
+            tag("small", cell),
+            tag("b", ends.get(cell, "S" if cell == start else "")),
+        )
         for cell in range(problem.cells)
     ]
     track = tag("div.lane.track" if robot else "div.lane.track.low", tag("span", "Cell"), tag("div", cells, robot))
@@ -29,7 +35,13 @@ def corridor(problem: Problem, start: int, robot: Markup | None, *rows: object) 
 
 
 def robot(cell: float, exited: bool, jumps: bool) -> Markup:
-    return tag(f"div.robot.{'exited' * exited}.{'jumps' * jumps}", tag("i"), style=f"--cell:{cell}", role="img", aria_label="The robot")
+    return tag(
+        f"div.robot.{'exited' * exited}.{'jumps' * jumps}",
+        tag("i"),
+        style=f"--cell:{cell}",
+        role="img",
+        aria_label="The robot",
+    )
 
 
 def q_lanes(
@@ -43,7 +55,9 @@ def q_lanes(
         cells = [
             tag(
                 f"div.value.{marks.get((cell, action), '')}",
-                decimal(value, places) if problem.cells <= _ROOMY_CELLS and abs(value) < 100 else compact(round(value, 12)),
+                decimal(value, places)
+                if problem.cells <= _ROOMY_CELLS and abs(value) < 100
+                else compact(round(value, 12)),
                 style=f"background:{scale.colours[bins[cell, action]]};color:{scale.text_colours[bins[cell, action]]}",
             )
             for cell, value in enumerate(q[:, action].tolist())
@@ -55,7 +69,11 @@ def q_lanes(
 def policy_lane(title: str, chosen: Flags, faults: Collection[int] = ()) -> Markup:
     arrows = {(True, False): "←", (False, True): "→", (True, True): tag("small", "either")}
     cells = [
-        tag("div.value.arrow.fault" if cell in faults else "div.value.arrow", arrows[left, right], " ✗" * (cell in faults))
+        tag(
+            "div.value.arrow.fault" if cell in faults else "div.value.arrow",
+            arrows[left, right],
+            " ✗" * (cell in faults),
+        )
         for cell, (left, right) in enumerate(chosen.tolist())
     ]
     return tag("div.lane", tag("span", title), tag("div", cells))
@@ -70,8 +88,13 @@ def weight_bars(problem: Problem, weights: Sequence[float], update: Update | Non
         change = round(weight - update.before[number], 12) if update else 0.0
         direction = "up" if change > 0 else "down" if change < 0 else ""
         edge = f"left:{-low / span:.2%}" if weight >= 0 else f"right:{high / span:.2%}"
-        bar = tag("i.negative" if weight < 0 else "i", style=f"{edge};width:{abs(weight) / span:.2%};min-width:{3 * bool(weight)}px")
-        badge = f"{'▲ +' if change > 0 else '▼ '}{decimal(change, PLACES if abs(change) > 1e-8 else 12)}" if change else ""
+        bar = tag(
+            "i.negative" if weight < 0 else "i",
+            style=f"{edge};width:{abs(weight) / span:.2%};min-width:{3 * bool(weight)}px",
+        )
+        badge = (
+            f"{'▲ +' if change > 0 else '▼ '}{decimal(change, PLACES if abs(change) > 1e-8 else 12)}" if change else ""
+        )
         rows.append(
             tag(
                 f"div.weight.{'active' * bool(feature)}",

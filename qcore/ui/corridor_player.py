@@ -48,8 +48,16 @@ def play(workspace: Workspace, problem: Problem) -> None:
     at = min(workspace.get(options.FRAME), len(frames) - 1)
     trial, update = frames[at]
     reach = np.array([0.0, *problem.weights, *(w for each in worked for step in each.updates for w in step.after)])
-    bars = picture.weight_bars(problem, update.after if update else trial.first_weights, update, reach.min(), reach.max())
-    where = "Trial ", tag("b", trial.number), " · step ", tag("b", update.step if update else 0), f" of {len(trial.updates)}"
+    bars = picture.weight_bars(
+        problem, update.after if update else trial.first_weights, update, reach.min(), reach.max()
+    )
+    where = (
+        "Trial ",
+        tag("b", trial.number),
+        " · step ",
+        tag("b", update.step if update else 0),
+        f" of {len(trial.updates)}",
+    )
     screen = tag(
         "div.screen.loose",
         tag("div.toolbar", _buttons(workspace, at, len(frames) - 1), controls.timeline(at, len(frames) - 1, where)),
@@ -63,7 +71,10 @@ def play(workspace: Workspace, problem: Problem) -> None:
 def _buttons(workspace: Workspace, at: int, end: int) -> list[Markup]:
     driving = workspace.get(options.DRIVING)
     if driving:
-        moves = [button(name, "drive", key, number, "primary") for number, (name, key) in enumerate(zip(ACTIONS, ("ArrowLeft", "ArrowRight"), strict=True))]
+        moves = [
+            button(name, "drive", key, number, "primary")
+            for number, (name, key) in enumerate(zip(ACTIONS, ("ArrowLeft", "ArrowRight"), strict=True))
+        ]
         moves.append(button("Take back", "undrive", "Backspace"))
     else:
         moves = controls.transport(workspace, at, end)
@@ -93,7 +104,13 @@ def _script(trial: WorkedTrial, update: Update | None) -> list[object]:
         for number, action in enumerate(trial.trial.actions[first : first + _SHOWN_ACTIONS], first + 1)
     ]
     more = " …" * (len(trial.trial.actions) > first + _SHOWN_ACTIONS)
-    return [f"From cell {trial.trial.start}: ", "… " * (first > 0), actions, more, trial.note and tag("span.aside-note", trial.note)]
+    return [
+        f"From cell {trial.trial.start}: ",
+        "… " * (first > 0),
+        actions,
+        more,
+        trial.note and tag("span.aside-note", trial.note),
+    ]
 
 
 def _corridor(problem: Problem, frame: Frame) -> Markup:
@@ -102,28 +119,58 @@ def _corridor(problem: Problem, frame: Frame) -> Markup:
         lanes = picture.q_lanes(problem, "Q(s, {})", problem.q_table(trial.first_weights))
         return picture.corridor(problem, trial.trial.start, picture.robot(trial.trial.start, False, True), lanes)
     before, after = problem.q_table(update.before), problem.q_table(update.after)
-    marks = {(cell, action): "up" if after[cell, action] > before[cell, action] else "down" for cell, action in np.argwhere(before != after).tolist()}
+    marks = {
+        (cell, action): "up" if after[cell, action] > before[cell, action] else "down"
+        for cell, action in np.argwhere(before != after).tolist()
+    }
     marks[update.cell, update.action] = marks.get((update.cell, update.action), "") + ".taken"
-    robot = picture.robot(update.cell if update.next_cell is None else update.next_cell, update.next_cell is None, False)
+    robot = picture.robot(
+        update.cell if update.next_cell is None else update.next_cell, update.next_cell is None, False
+    )
     return picture.corridor(problem, trial.trial.start, robot, picture.q_lanes(problem, "Q(s, {})", after, marks))
 
 
 def _working(problem: Problem, so_far: list[Frame]) -> Markup:
     trial, update = so_far[-1]
     if update is None:
-        carried = "The weights carry over from the trial before." if trial.number > 1 else "Press Step, or the → key, to take the first action."
-        rule = "Each step works out one TD error, δ = r + γ · max Q(s′, a′) − Q(s, a), and then moves every weight by α · δ · f."
-        return controls.panel(f"Trial {trial.number} begins in cell {trial.trial.start}", tag("p", carried), tag("p", rule), kind="working")
-    visited = {frame.update.cell for frame in so_far if frame.update} | {update.cell if update.next_cell is None else update.next_cell}
-    summed = " + ".join(f"w{i}" if f == 1 else f"{decimal(f, 3)}·w{i}" for i, f in problem.features.active[update.cell][update.action][:8])
+        carried = (
+            "The weights carry over from the trial before."
+            if trial.number > 1
+            else "Press Step, or the → key, to take the first action."
+        )
+        rule = (
+            "Each step works out one TD error, δ = r + γ · max Q(s′, a′) − Q(s, a), "
+            "and then moves every weight by α · δ · f."
+        )
+        return controls.panel(
+            f"Trial {trial.number} begins in cell {trial.trial.start}",
+            tag("p", carried),
+            tag("p", rule),
+            kind="working",
+        )
+    visited = {frame.update.cell for frame in so_far if frame.update} | {
+        update.cell if update.next_cell is None else update.next_cell
+    }
+    summed = " + ".join(
+        f"w{i}" if f == 1 else f"{decimal(f, 3)}·w{i}"
+        for i, f in problem.features.active[update.cell][update.action][:8]
+    )
     summed += " + …" * (len(problem.features.active[update.cell][update.action]) > 8)
     nudge = problem.alpha * update.td_error
     move = "it exits" if update.next_cell is None else f"it moves to cell {update.next_cell}"
     return controls.panel(
         f"{ACTIONS[update.action]} in cell {update.cell}: {move}",
-        tag("p", f"Before the update, Q({update.cell}, {ACTIONS[update.action]}) = {summed or 0} {worksheet.equals(update.old_q, PLACES)} {decimal(update.old_q, PLACES)}."),
+        tag(
+            "p",
+            f"Before the update, Q({update.cell}, {ACTIONS[update.action]}) = {summed or 0} "
+            f"{worksheet.equals(update.old_q, PLACES)} {decimal(update.old_q, PLACES)}.",
+        ),
         explain.equation_html(worksheet.error_terms(problem, update, PLACES)),
-        tag("p.large", f"Each weight moves by f times α · δ {worksheet.equals(nudge, PLACES)} ", tag("b", decimal(nudge, PLACES))),
+        tag(
+            "p.large",
+            f"Each weight moves by f times α · δ {worksheet.equals(nudge, PLACES)} ",
+            tag("b", decimal(nudge, PLACES)),
+        ),
         tag("p", worksheet.reason(problem, update, visited)),
         kind="working",
     )
@@ -136,6 +183,13 @@ def _results(problem: Problem, so_far: list[Frame]) -> list[object]:
     rows = [worksheet.update_row(*each) for each in done[-_TABLE_ROWS:]]
     caption = "Updates so far" + f" (the last {_TABLE_ROWS}; the download has all)" * (len(done) > _TABLE_ROWS)
     return [
-        [tag("section.after", tag("h3", f"After trial {trial.number}"), tag("div.scroll", worksheet.result_tables(problem, trial))) for trial in finished[-_TABLE_TRIALS:]],
+        [
+            tag(
+                "section.after",
+                tag("h3", f"After trial {trial.number}"),
+                tag("div.scroll", worksheet.result_tables(problem, trial)),
+            )
+            for trial in finished[-_TABLE_TRIALS:]
+        ],
         bool(rows) and tag("div.scroll", table(worksheet.update_header(problem), rows, caption), tabindex=0),
     ]

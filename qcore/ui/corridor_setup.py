@@ -3,6 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -16,12 +17,12 @@ from qcore.ui import options
 from qcore.ui.widgets import bound, option_widget, prose
 from qcore.ui.workspace import Workspace
 
-_FEATURE_OPTIONS = (options.CELLS, options.FEATURE_KIND, options.SPLIT, options.OWN_FEATURES)
 _NUMBER_OPTIONS = (options.REWARD_A, options.REWARD_B, options.LINEAR_ALPHA, options.LINEAR_GAMMA)
 
 
 def features_of(workspace: Workspace) -> Features:
-    return _features(*(workspace.get(option) for option in _FEATURE_OPTIONS))
+    get = workspace.get
+    return _features(get(options.CELLS), get(options.FEATURE_KIND), get(options.SPLIT), get(options.OWN_FEATURES))
 
 
 def problem_of(workspace: Workspace) -> Problem:
@@ -37,7 +38,9 @@ def trials_of(workspace: Workspace, problem: Problem) -> list[Trial]:
 
 
 def worked_of(workspace: Workspace, problem: Problem) -> list[WorkedTrial]:
-    return workspace.memo("worked", (problem, workspace.get(options.TRIALS)), lambda: work(problem, trials_of(workspace, problem)))
+    return workspace.memo(
+        "worked", (problem, workspace.get(options.TRIALS)), lambda: work(problem, trials_of(workspace, problem))
+    )
 
 
 def set_trials(workspace: Workspace, trials: Sequence[Trial]) -> None:
@@ -57,9 +60,10 @@ def sidebar(workspace: Workspace) -> None:
         shown,
         functools.partial(workspace.set, options.TRIALS),
         height=100,
-        help="A start cell and the actions: `3:LRL`, `8: right, left`, or `⟨LEFT, RIGHT⟩` to start from S. Empty restores the worksheet's.",
+        help="A start cell and the actions: `3:LRL`, `8: right, left`, or `⟨LEFT, RIGHT⟩` to start from S. "
+        "Empty restores the worksheet's.",
     )
-    pairs = [
+    pairs: list[tuple[options.Option[Any], str, options.Option[Any], str]] = [
         (options.CELLS, "Cells", options.START_CELL, "Start cell S"),
         (options.REWARD_A, "Reward at A", options.REWARD_B, "Reward at B"),
         (options.LINEAR_ALPHA, "Rate α", options.LINEAR_GAMMA, "Discount γ"),
@@ -76,7 +80,16 @@ def sidebar(workspace: Workspace) -> None:
         def move_split(cell: int) -> None:
             workspace.set(options.SPLIT, 0 if cell == cells // 2 else cell)
 
-        bound(workspace, st.number_input, "The right half begins at cell", "split", split, move_split, min_value=1, max_value=cells - 1)
+        bound(
+            workspace,
+            st.number_input,
+            "The right half begins at cell",
+            "split",
+            split,
+            move_split,
+            min_value=1,
+            max_value=cells - 1,
+        )
     option_widget(workspace, options.FIRST_WEIGHTS, "First weights", placeholder="all 0")
 
 
@@ -90,7 +103,9 @@ def feature_editor(workspace: Workspace) -> None:
         prose(f"{error} Set the length back, or edit the table below to begin again.", kind="problem")
         features = named_features("halves", cells)
     headings = [f"{cell} {action[0]}" for cell in range(cells) for action in ACTIONS]
-    shown = {"name": list(features.names)} | dict(zip(headings, features.table.reshape(2 * cells, -1).tolist(), strict=True))
+    shown = {"name": list(features.names)} | dict(
+        zip(headings, features.table.reshape(2 * cells, -1).tolist(), strict=True)
+    )
     key = hashlib.sha256(format_features(features).encode()).hexdigest()
     narrow = {heading: st.column_config.NumberColumn(width=60) for heading in headings}
     edited = st.data_editor(shown, num_rows="dynamic", column_config=narrow, key=f"features-{key}")
@@ -98,7 +113,8 @@ def feature_editor(workspace: Workspace) -> None:
         rows = zip(*edited.values(), strict=True)
         # A new row arrives with empty cells, which are None or NaN.
         lines = [
-            f"{' '.join(name.split()) if isinstance(name, str) else ''}: " + " ".join(exact(v if v and v == v else 0) for v in values)
+            f"{' '.join(name.split()) if isinstance(name, str) else ''}: "
+            + " ".join(exact(v if v and v == v else 0) for v in values)
             for name, *values in rows
         ]
         text = "\n".join(lines)

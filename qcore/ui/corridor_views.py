@@ -1,7 +1,7 @@
 """The CS444 page's other views: the answer checker, the optimal policy and free training."""
 
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import streamlit as st
@@ -25,7 +25,10 @@ _SIGNS = {"right": "✓", "last digit": "≈", "wrong": "✗"}
 
 
 def checker(workspace: Workspace, problem: Problem) -> None:
-    prose("Type what you have after each trial, rounded as you like, and press Enter. The right numbers are not shown here.")
+    prose(
+        "Type what you have after each trial, rounded as you like, and press Enter. "
+        "The right numbers are not shown here."
+    )
     answers = workspace.get(options.ANSWERS).split("\n")
     answers += [""] * (2 * _CHECKED_TRIALS - len(answers))
 
@@ -36,24 +39,41 @@ def checker(workspace: Workspace, problem: Problem) -> None:
 
     labels = q_labels(problem)
     q_order = "left half L, R, then right half L, R" if len(labels) == 4 else "LEFT then RIGHT for each cell"
-    kinds: dict[Literal["weights", "q"], str] = {"weights": f"weights: w0 to w{len(problem.features.names) - 1}", "q": f"Q values: {q_order}"}
+    kinds: dict[Literal["weights", "q"], str] = {
+        "weights": f"weights: w0 to w{len(problem.features.names) - 1}",
+        "q": f"Q values: {q_order}",
+    }
     for trial in worked_of(workspace, problem)[:_CHECKED_TRIALS]:
         prose(tag("h3", worksheet.trial_title(trial)), trial.note)
         for offset, (column, (kind, label)) in enumerate(zip(st.columns(2), kinds.items(), strict=True)):
             place = 2 * (trial.number - 1) + offset
             with column:
-                bound(workspace, st.text_input, f"Trial {trial.number} {label}", f"answer-{place}", answers[place], partial(record, place))
+                bound(
+                    workspace,
+                    st.text_input,
+                    f"Trial {trial.number} {label}",
+                    f"answer-{place}",
+                    answers[place],
+                    partial(record, place),
+                )
                 if answers[place].strip():
                     try:
-                        prose(_marked(check_answer(answers[place], trial.number, kind, problem, trials_of(workspace, problem))))
+                        prose(
+                            _marked(
+                                check_answer(answers[place], trial.number, kind, problem, trials_of(workspace, problem))
+                            )
+                        )
                     except InputError as error:
                         prose(str(error), kind="problem")
 
 
 def policy_question(workspace: Workspace, problem: Problem) -> None:
-    answer, solution = workspace.memo("representable", problem, lambda: can_represent(problem)), problem.solution
+    answer, solution = (workspace.memo("representable", problem, lambda: can_represent(problem)), problem.solution)
     marks = {(cell, action): "taken" for cell in answer.conflict for action in (0, 1)}
-    lanes = [*picture.q_lanes(problem, "Exact Q, {}", solution.q, marks, 4), picture.policy_lane("Optimal", solution.optimal, answer.conflict)]
+    lanes = [
+        *picture.q_lanes(problem, "Exact Q, {}", solution.q, marks, 4),
+        picture.policy_lane("Optimal", solution.optimal, answer.conflict),
+    ]
     shown = answer.witness or answer.start_witness
     weights = None
     if shown is not None:
@@ -68,7 +88,11 @@ def policy_question(workspace: Workspace, problem: Problem) -> None:
         picture.corridor(problem, problem.start, None, lanes),
         tag("p.large", answer.start_verdict),
         weights,
-        tag("p", "Only the order of a cell's two Q values matters for the policy, not their size. Where both actions are optimal, either will do."),
+        tag(
+            "p",
+            "Only the order of a cell's two Q values matters for the policy, not their size. "
+            "Where both actions are optimal, either will do.",
+        ),
     )
 
 
@@ -79,9 +103,11 @@ def free_training(workspace: Workspace, problem: Problem) -> None:
     option_widget(workspace, options.TRAIN_STRATEGY, "Exploration", columns[1].selectbox)
     option_widget(workspace, options.TRAIN_SEED, "Seed", columns[3].number_input)
     option_widget(workspace, options.TRAIN_ANYWHERE, "Start anywhere", columns[4].toggle)
-    settings: dict[str, object] = {"strategy": strategy, "seed": workspace.get(options.TRAIN_SEED)}
+    settings: dict[str, Any] = {"strategy": strategy, "seed": workspace.get(options.TRAIN_SEED)}
     if strategy in ("weighted", "epsilon-greedy"):
-        name, label, option = ("k", "k", options.TRAIN_K) if strategy == "weighted" else ("epsilon", "ε", options.TRAIN_EPSILON)
+        name, label, option = (
+            ("k", "k", options.TRAIN_K) if strategy == "weighted" else ("epsilon", "ε", options.TRAIN_EPSILON)
+        )
         option_widget(workspace, option, label, columns[2].number_input)
         settings[name] = workspace.get(option)
     arguments = (problem, workspace.get(options.TRAIN_TRIALS), workspace.get(options.TRAIN_ANYWHERE))
@@ -90,7 +116,9 @@ def free_training(workspace: Workspace, problem: Problem) -> None:
     stage = Stage(workspace, "training")
     trials = np.unique(np.linspace(0, len(result.history) - 1, _CHART_POINTS).astype(int))
     names = worksheet.weight_names(problem)
-    series = [Series(name, trials, result.history[trials, n], markers=False) for n, name in enumerate(names[:_CHART_WEIGHTS])]
+    series = [
+        Series(name, trials, result.history[trials, n], markers=False) for n, name in enumerate(names[:_CHART_WEIGHTS])
+    ]
     title = "Weights" + f" (the first {_CHART_WEIGHTS})" * (len(names) > _CHART_WEIGHTS)
     chart = stage.figure("weights", line_chart(series, "Trial", title), "The weights over the trials", "chart")
     lanes = [
@@ -98,7 +126,10 @@ def free_training(workspace: Workspace, problem: Problem) -> None:
         picture.policy_lane("Greedy", result.greedy, result.wrong_cells),
         picture.policy_lane("Optimal", problem.solution.optimal),
     ]
-    rows = [[f"{trial:,}", *(decimal(w, 6) for w in result.history[trial])] for trial in np.unique([*trials[::20], trials[-1]])]
+    rows = [
+        [f"{trial:,}", *(decimal(w, 6) for w in result.history[trial])]
+        for trial in np.unique([*trials[::20], trials[-1]])
+    ]
     stage.show(
         tag("p.large.problem" if result.diverged else "p.large.verdict", result.summary),
         not result.diverged and picture.corridor(problem, problem.start, None, lanes),
@@ -110,7 +141,16 @@ def free_training(workspace: Workspace, problem: Problem) -> None:
 
 def _marked(checked: Checked) -> Markup:
     marks = [
-        tag(f"span.chip.{mark.verdict.split()[0]}", f"{_SIGNS[mark.verdict]} {mark.label} = {decimal(mark.typed)}", title=mark.verdict)
+        tag(
+            f"span.chip.{mark.verdict.split()[0]}",
+            f"{_SIGNS[mark.verdict]} {mark.label} = {decimal(mark.typed)}",
+            title=mark.verdict,
+        )
         for mark in checked.marks
     ]
-    return tag("div.checked", tag("div", marks), tag("p", tag("b", checked.summary) if checked.is_right else checked.summary), role="status")
+    return tag(
+        "div.checked",
+        tag("div", marks),
+        tag("p", tag("b", checked.summary) if checked.is_right else checked.summary),
+        role="status",
+    )

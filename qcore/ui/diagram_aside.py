@@ -3,6 +3,8 @@
 import functools
 from dataclasses import replace
 
+import numpy as np
+
 from qcore import limits
 from qcore.batch import Effort, run_batches
 from qcore.diagram import Diagram, exercise
@@ -25,7 +27,10 @@ _MARKS, _SEEDS = (1, 2, 5, 10, 20, 35, 50, 75, 100), 20
 
 def aside(stage: Stage, workspace: Workspace, diagram: Diagram) -> Markup:
     option, chosen = options.DIAGRAM_ASIDE, workspace.get(options.DIAGRAM_ASIDE)
-    tabs = [controls.button(title, f"set:{option.name}", value=name, kind="quiet", pressed=name == chosen) for name, title in option.titles.items()]
+    tabs = [
+        controls.button(title, f"set:{option.name}", value=name, kind="quiet", pressed=name == chosen)
+        for name, title in option.titles.items()
+    ]
     if chosen == "try":
         content: object = _exercise(workspace, diagram)
     else:
@@ -44,7 +49,12 @@ def _exercise(workspace: Workspace, diagram: Diagram) -> list[object]:
         shown < 3 and tag("p", controls.button(f"Hint {shown + 1} of 3", f"set:{options.HINTS.name}", "H", shown + 1)),
         tag("p", "My guess: ", controls.option_select(workspace, options.GUESS, "The shape")),
         guess in ("grid", "king", "triangular", "cylinder", "torus")
-        and tag("p", controls.option_number(workspace, options.GUESS_ROWS, "Rows"), " rows of ", controls.option_number(workspace, options.GUESS_COLUMNS, "States in a row")),
+        and tag(
+            "p",
+            controls.option_number(workspace, options.GUESS_ROWS, "Rows"),
+            " rows of ",
+            controls.option_number(workspace, options.GUESS_COLUMNS, "States in a row"),
+        ),
         verdict and tag("p.verdict", verdict, role="status"),
         has_truth and tag("p", controls.option_toggle(workspace, options.SHOW_TRUTH, "Reveal the true world", "T")),
     ]
@@ -53,16 +63,38 @@ def _exercise(workspace: Workspace, diagram: Diagram) -> list[object]:
 def _coverage(stage: Stage, workspace: Workspace, diagram: Diagram) -> list[object]:
     run = workspace.run
     if run.world.script is not None:
-        return [tag("p", f"This log shows {counted(len(diagram.states), 'state')}. Comparing strategies needs a world to run them in.")]
-    own = tag("p", "This run has tried ", tag("b", percent((run.visits > 0).sum() / run.world.legal.sum())), " of all actions.")
-    series = _coverage_series(run.world, replace(run.settings, seed=0, strategy="weighted", max_steps=step_cap(run.world)))
+        return [
+            tag(
+                "p",
+                f"This log shows {counted(len(diagram.states), 'state')}. "
+                "Comparing strategies needs a world to run them in.",
+            )
+        ]
+    own = tag(
+        "p",
+        "This run has tried ",
+        tag("b", percent((run.visits > 0).sum() / run.world.legal.sum())),
+        " of all actions.",
+    )
+    series = _coverage_series(
+        run.world, replace(run.settings, seed=0, strategy="weighted", max_steps=step_cap(run.world))
+    )
     if isinstance(series, str):
         return [own, tag("p.problem", series)]
-    chart = stage.figure("coverage", line_chart(series, "Epoch", "% of actions tried", y_axis={"range": [0, 103]}), "Coverage by strategy", "chart")
-    finals = {each.name: float(list(each.y)[-1]) for each in series}  # type: ignore[arg-type]
+    chart = stage.figure(
+        "coverage",
+        line_chart(series, "Epoch", "% of actions tried", y_axis={"range": [0, 103]}),
+        "Coverage by strategy",
+        "chart",
+    )
+    finals = {each.name: float(np.asarray(each.y)[-1]) for each in series}
     greedy, wandering = finals["Max-first"], finals["Random"]
-    why = greedy < wandering - 10 and run.world.table().rewards.max() > 0 and tag(
-        "p", "Once a route has any value, max-first takes it every time, so it never meets the rest of the map."
+    why = (
+        greedy < wandering - 10
+        and run.world.table().rewards.max() > 0
+        and tag(
+            "p", "Once a route has any value, max-first takes it every time, so it never meets the rest of the map."
+        )
     )
     rows = [[name, f"{share:.0f}%"] for name, share in finals.items()]
     return [own, chart, table([f"Mean of {_SEEDS} seeds", f"At epoch {_MARKS[-1]}"], rows), why]
@@ -72,7 +104,9 @@ def _coverage(stage: Stage, workspace: Workspace, diagram: Diagram) -> list[obje
 def _coverage_series(world: World, settings: Settings) -> list[Series] | str:
     each = [replace(settings, strategy=strategy) for strategy in ("max-first", "random", "weighted")]
     try:
-        batches = run_batches(world, each, _SEEDS, _MARKS, effort=Effort(most_steps=limits.APP_SWEEP_STEPS, background=True))
+        batches = run_batches(
+            world, each, _SEEDS, _MARKS, effort=Effort(most_steps=limits.APP_SWEEP_STEPS, background=True)
+        )
     except InputError as error:
         return str(error)
     shares = [estimate(100 * batch.tried / world.legal.sum()) for batch in batches]

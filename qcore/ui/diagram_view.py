@@ -32,7 +32,11 @@ def handle(workspace: Workspace, event: Event) -> None:
         before = run.steps
         with run_player.branching(workspace):
             finished = explore(run, _tally(workspace).experience())
-        outcome = "every action within reach has been tried" if finished else "that is as many as can be steered; go on with random exploration"
+        outcome = (
+            "every action within reach has been tried"
+            if finished
+            else "that is as many as can be steered; go on with random exploration"
+        )
         workspace.say(f"After {counted(run.steps - before, 'steered step')}, {outcome}.")
     elif event.act == f"flip:{options.ARRANGED.name}":
         small = len(workspace.run.world.states) <= _ANIMATED_STATES
@@ -73,7 +77,9 @@ def picture(stage: Stage, workspace: Workspace, diagram: Diagram) -> Markup:
         missed=missed_edges(diagram, truth) if truth else (),
         unseen=unseen,
     )
-    box = stage.figure("diagram", diagram_figure(diagram, positions, overlay), "The state diagram; the table view has the same")
+    box = stage.figure(
+        "diagram", diagram_figure(diagram, positions, overlay), "The state diagram; the table view has the same"
+    )
     return tag("section.panel", tag("p.rule-sentence", title), box)
 
 
@@ -90,7 +96,9 @@ def display_bar(workspace: Workspace, diagram: Diagram) -> Markup:
 
 
 def hint(workspace: Workspace) -> str:
-    return KEY if workspace.run.steps else "Press Step or Play: each new state and edge appears as the learner meets it."
+    return (
+        KEY if workspace.run.steps else "Press Step or Play: each new state and edge appears as the learner meets it."
+    )
 
 
 def _tally(workspace: Workspace) -> Tally:

@@ -41,7 +41,9 @@ def world_of(workspace: Workspace) -> World:
     run = workspace.run
     if run.settings.gamma == run.world.gamma:
         return run.world
-    return workspace.memo("discounted", (run.world, run.settings.gamma), lambda: replace(run.world, gamma=run.settings.gamma))
+    return workspace.memo(
+        "discounted", (run.world, run.settings.gamma), lambda: replace(run.world, gamma=run.settings.gamma)
+    )
 
 
 def sidebar(workspace: Workspace, key: str) -> None:
@@ -50,10 +52,23 @@ def sidebar(workspace: Workspace, key: str) -> None:
         if workspace.get(options.EXPERIMENT_WORLD) == "run":
             run_sidebar.world_settings(workspace, mismoves=False)
     if key == "sweep":
-        for option, label, names in ((options.SWEEP_STRATEGIES, "Exploration", STRATEGIES), (options.SWEEP_METHODS, "Update", METHODS)):
+        for option, label, names in (
+            (options.SWEEP_STRATEGIES, "Exploration", STRATEGIES),
+            (options.SWEEP_METHODS, "Update", METHODS),
+        ):
             chosen = [name for name in workspace.get(option).split() if name in names]
             change = partial(_set_words, workspace, option)
-            bound(workspace, st.pills, label, option.name, chosen, change, options=list(names), format_func=TITLES.get, selection_mode="multi")
+            bound(
+                workspace,
+                st.pills,
+                label,
+                option.name,
+                chosen,
+                change,
+                options=list(names),
+                format_func=TITLES.get,
+                selection_mode="multi",
+            )
     lists = options.EXPERIMENT_LISTS[key]
     columns = st.columns(2) if key == "sweep" else [st.container()]
     for place, (name, option) in enumerate(lists.items()):
@@ -69,10 +84,17 @@ def sidebar(workspace: Workspace, key: str) -> None:
 def answer_for(workspace: Workspace, key: str) -> Answer | None:
     """None if the visitor cancelled it."""
     world, runs, seed, cap = _shared(workspace)
-    values = {name: _values(name, text) for name, option in options.EXPERIMENT_LISTS[key].items() if (text := workspace.get(option).strip())}
+    values: dict[str, Any] = {
+        name: _values(name, text)
+        for name, option in options.EXPERIMENT_LISTS[key].items()
+        if (text := workspace.get(option).strip())
+    }
     if key == "sweep":
         epochs = values.pop("epochs", [100])
-        words = {"strategy": workspace.get(options.SWEEP_STRATEGIES).split(), "method": workspace.get(options.SWEEP_METHODS).split()}
+        words = {
+            "strategy": workspace.get(options.SWEEP_STRATEGIES).split(),
+            "method": workspace.get(options.SWEEP_METHODS).split(),
+        }
         if not all(words.values()):
             raise InputError("Choose at least one kind of exploration and one update.")
         settings = combinations(world, limits.APP_SWEEP_SETTINGS, seed=seed, max_steps=cap, **words, **values)
@@ -95,11 +117,22 @@ def show(workspace: Workspace, key: str, answer: Answer) -> bool:
     stage.handle(partial(controls.handle_options, workspace))
     revealed = workspace.get(options.REVEALED).split()
     if workspace.get(options.GUESS_FIRST) and key not in revealed:
-        reveal = controls.button("Reveal the answer", f"set:{options.REVEALED.name}", "ArrowRight PageDown", key, "primary")
+        reveal = controls.button(
+            "Reveal the answer", f"set:{options.REVEALED.name}", "ArrowRight PageDown", key, "primary"
+        )
         stage.show(tag("p.large", "The answer is ready. What does the class expect?"), reveal)
         return False
     charts = [
-        tag("section.panel", stage.figure(f"{key}-{n}", plot_figure(plot), f"{plot.y_title}; the table has the numbers", "chart.tall" if len(answer.plots) < 4 else "chart"), controls.save_button(f"{key}-{n}"))
+        tag(
+            "section.panel",
+            stage.figure(
+                f"{key}-{n}",
+                plot_figure(plot),
+                f"{plot.y_title}; the table has the numbers",
+                "chart.tall" if len(answer.plots) < 4 else "chart",
+            ),
+            controls.save_button(f"{key}-{n}"),
+        )
         for n, plot in enumerate(answer.plots, 1)
     ]
     stage.show(

@@ -50,7 +50,7 @@ def page(name: str) -> Iterator[Workspace]:
         st.rerun()
     _prepare_server()
     if first_visit := "workspace" not in st.session_state:
-        first_world = {"world": name for name in offered_names()[:1]}
+        first_world = {"world": offered_names()[0]} if offered_names() else {}
         st.session_state["workspace"] = Workspace(st.query_params.to_dict() or first_world)
     workspace: Workspace = st.session_state["workspace"]
     destination, workspace.destination, workspace.needs_full_rerun = workspace.destination, None, False
@@ -79,7 +79,9 @@ def notices(workspace: Workspace) -> None:
 
 @functools.cache
 def _style(*names: str) -> str:
-    return "<style>" + "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names) + "</style>"
+    return (
+        "<style>" + "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names) + "</style>"
+    )
 
 
 def stay_offline() -> None:

@@ -9,7 +9,7 @@ from qcore.figures.previews import solution_figure
 from qcore.markup import tag
 from qcore.numerals import counted
 from qcore.solve import solve
-from qcore.ui import controls, grid_editor, options
+from qcore.ui import controls, grid_editor
 from qcore.ui.offered import open_named, world_names
 from qcore.ui.stage import Event, Stage
 from qcore.ui.workspace import Workspace
@@ -25,16 +25,22 @@ def gallery(workspace: Workspace) -> None:
             workspace.change_world(open_named(event.value))
             workspace.go_to("step_through")
         elif event.act == "edit" and event.value in GRID_FILES:
-            grid_editor.edit(workspace, GRID_FILES[event.value])
-            workspace.set(options.WORLDS_VIEW, "editor")
+            grid_editor.open_copy(workspace, GRID_FILES[event.value])
 
     stage = Stage(workspace, "gallery")
     stage.handle(handle)
     cards = []
     for number, name in enumerate(world_names()):
         preview, about, usable = _card(name)
-        picture = tag("div.figure.blank", preview) if isinstance(preview, str) else stage.figure(f"world-{number}", preview, f"The exact values of {name}")
-        buttons = usable and [controls.button("Learn here", "use", value=name), name in GRID_FILES and controls.button("Edit a copy", "edit", value=name)]
+        picture = (
+            tag("div.figure.blank", preview)
+            if isinstance(preview, str)
+            else stage.figure(f"world-{number}", preview, f"The exact values of {name}")
+        )
+        buttons = usable and [
+            controls.button("Learn here", "use", value=name),
+            name in GRID_FILES and controls.button("Edit a copy", "edit", value=name),
+        ]
         cards.append(tag("section.card", tag("h3", name), picture, tag("p", about), tag("div.toolbar", buttons)))
     stage.show(tag("div.cards", cards))
 

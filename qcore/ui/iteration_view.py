@@ -19,6 +19,10 @@ _SHOWN_OUTCOMES, _SHOWN_ACTIONS = 4, 4
 class Sweeps:
     """Holds two tables at a time; going back starts again, which takes moments."""
 
+    at: int
+    q: Floats
+    earlier: Floats  # V after the sweep before
+
     def __init__(self, world: World, settings: Settings) -> None:
         self.world, self.settings = world, settings
         self._arguments = world.table(settings.p), world.legal, settings.gamma
@@ -43,30 +47,50 @@ class Sweeps:
 
     def _restart(self) -> None:
         self._sweeps, self.at = value_sweeps(*self._arguments), 0
-        self.q: Floats = np.zeros(self.world.legal.shape)
-        self.earlier: Floats = self.values
+        self.q = np.zeros(self.world.legal.shape)
+        self.earlier = self.values
 
 
 def status(sweeps: Sweeps) -> str:
     if sweeps.at == 0:
-        return "Value iteration knows the world's rules, so it needs no agent. Press Step for one sweep over every state."
+        return (
+            "Value iteration knows the world's rules, so it needs no agent. Press Step for one sweep over every state."
+        )
     if sweeps.at == sweeps.last and sweeps.settles:
         return f"Settled after {counted(sweeps.at, 'sweep')}: these are the exact values, to nine digits or so."
     ending = f" The page stops at {sweeps.last:,} sweeps, before the values have settled." * (sweeps.at == sweeps.last)
-    return f"The largest change in this sweep was {short(float(np.abs(sweeps.values - sweeps.earlier).max()))}. Click a state to see its sums.{ending}"
+    return (
+        f"The largest change in this sweep was {short(float(np.abs(sweeps.values - sweeps.earlier).max()))}. "
+        f"Click a state to see its sums.{ending}"
+    )
 
 
 def backup(sweeps: Sweeps, state: int) -> Markup:
     world, gamma = sweeps.world, short(sweeps.settings.gamma)
-    title = ["Each sweep: ", tag("span.rule", "Q(s, a) ← Σ P(s′) · [r + γ · V(s′)], with V from the sweep before; then V(s) ← max Q(s, a)")]
+    title = [
+        "Each sweep: ",
+        tag("span.rule", "Q(s, a) ← Σ P(s′) · [r + γ · V(s′)], with V from the sweep before; then V(s) ← max Q(s, a)"),
+    ]
     names, best = world.actions[state], nearly_best(sweeps.q, world.legal)[state]
     lines = []
     for action in sorted(np.argsort(-sweeps.q[state, : len(names)], kind="stable")[: _SHOWN_ACTIONS * (sweeps.at > 0)]):
         outcomes = world.outcomes_under(sweeps.settings.p, state, action)
-        targets = [factor(o.reward) if o.terminal else f"[{short(o.reward)} + {gamma} × {factor(sweeps.earlier[o.next_state], 3)}]" for o in outcomes]
-        terms = [f"{short(o.probability, 3)} × {target}" if len(outcomes) > 1 else target.strip("[]") for o, target in zip(outcomes, targets, strict=True)]
+        targets = [
+            factor(o.reward)
+            if o.terminal
+            else f"[{short(o.reward)} + {gamma} × {factor(sweeps.earlier[o.next_state], 3)}]"
+            for o in outcomes
+        ]
+        terms = [
+            f"{short(o.probability, 3)} × {target}" if len(outcomes) > 1 else target.strip("[]")
+            for o, target in zip(outcomes, targets, strict=True)
+        ]
         total = " + ".join(terms[:_SHOWN_OUTCOMES]) + " + …" * (len(terms) > _SHOWN_OUTCOMES)
         line = [f"Q({world.states[state]}, {names[action]}) ← {total} ≈ ", tag("b", short(sweeps.q[state, action]))]
         lines.append(tag("p.sum", line, tag("span.chip.now", "max") if best[action] else None))
-    empty = "Every value starts at 0." if sweeps.at == 0 else f"State {world.states[state]} has no actions, so its V stays 0."
+    empty = (
+        "Every value starts at 0."
+        if sweeps.at == 0
+        else f"State {world.states[state]} has no actions, so its V stays 0."
+    )
     return tag("div.explanation", controls.panel(title, lines or tag("p", empty), kind="update"))

@@ -42,7 +42,9 @@ class Flag(Option[bool]):
 
 
 class Choice(Option[str]):
-    def __init__(self, name: str, titles: Mapping[str, str], default: str | None = None, about_world: bool = False) -> None:
+    def __init__(
+        self, name: str, titles: Mapping[str, str], default: str | None = None, about_world: bool = False
+    ) -> None:
         super().__init__(name, default or next(iter(titles)), about_world)
         self.titles = titles
 

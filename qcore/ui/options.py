@@ -6,6 +6,7 @@ from qcore.experiments.cliff import CLIFF
 from qcore.experiments.homework import QUESTIONS
 from qcore.experiments.sweep import DEFAULT_RUNS
 from qcore.linear.features import KINDS
+from qcore.numerals import format_many
 from qcore.settings import STRATEGIES, TITLES
 from qcore.ui.option_types import OPTIONS, Choice, Flag, Option, Real, Text, Whole
 from qcore.worlds.builtin import GRID_FILES
@@ -29,7 +30,13 @@ SWEEP = Whole("sweep", 0, 0, 1000, about_world=True)
 # The CS444 corridor
 LINEAR_VIEW = Choice(
     "c_view",
-    {"watch": "Watch", "check": "Check my answer", "policy": "Optimal policy?", "train": "Train freely", "features": "Feature table"},
+    {
+        "watch": "Watch",
+        "check": "Check my answer",
+        "policy": "Optimal policy?",
+        "train": "Train freely",
+        "features": "Feature table",
+    },
 )
 CELLS = Whole("c_cells", 10, 3, limits.CORRIDOR_CELLS)
 START_CELL = Whole("c_start", 3, 0, limits.CORRIDOR_CELLS - 1)
@@ -67,7 +74,7 @@ SHOW_MISMOVES = Flag("d_mismoves", False)
 # Experiments
 EXPERIMENTS = QUESTIONS | {"cliff": CLIFF}
 EXPERIMENT = Choice("e_view", {key: question.title for key, question in EXPERIMENTS.items()} | {"sweep": "Free sweep"})
-EXPERIMENT_WORLD = Choice("e_world", {"mystery": "mystery, as in the homework", "run": "The one being stepped"})
+EXPERIMENT_WORLD = Choice("e_world", {"mystery": "The mystery world", "run": "The current world"})
 SEEDS = Whole("e_runs", DEFAULT_RUNS, 2, limits.APP_SWEEP_SEEDS)
 FIRST_SEED = Whole("e_seed", 0, 0, 10**15)
 EXPERIMENT_CAP = Whole("e_cap", 0, 0, limits.MAX_STEPS)  # 0: in proportion to the world's size
@@ -75,16 +82,20 @@ GUESS_FIRST = Flag("e_hide", False)
 REVEALED = Text("e_shown", "")
 SWEEP_STRATEGIES = Text("e_strategies", "max-first random weighted")
 SWEEP_METHODS = Text("e_methods", "q-learning")
-_SWEEP_LISTS = {"epochs": [100], "k": [2], "epsilon": [0.1], "p": [], "alpha": [], "gamma": []}
+_PRESETS = {key: question.defaults for key, question in EXPERIMENTS.items()}
+_PRESETS["sweep"] = {"epochs": [100], "k": [2], "epsilon": [0.1], "p": [], "alpha": [], "gamma": []}
 EXPERIMENT_LISTS = {
-    key: {name: Text(f"e_{key}_{name}", "1-15" if len(values) == 15 else ", ".join(map(str, values))) for name, values in lists.items()}
-    for key, lists in ({key: question.defaults for key, question in EXPERIMENTS.items()} | {"sweep": _SWEEP_LISTS}).items()
+    key: {name: Text(f"e_{key}_{name}", format_many(values)) for name, values in lists.items()}
+    for key, lists in _PRESETS.items()
 }
 
 # Worlds
-WORLDS_VIEW = Choice("w_view", {"gallery": "Gallery", "editor": "Grid editor", "files": "Upload and download", "replay": "Replay a trajectory"})
+WORLDS_VIEW = Choice(
+    "w_view",
+    {"gallery": "Gallery", "editor": "Grid editor", "files": "Upload and download", "replay": "Replay a trajectory"},
+)
 EDITED_GRID = Text("w_grid", GRID_FILES["starter"].strip())
-BRUSH = Choice("w_brush", {"#": "Wall", ".": "Open", "S": "Start", "end": "Terminal", "C": "Cliff"})
+BRUSH = Choice("w_brush", {"#": "Wall", ".": "Open", "S": "Start", "C": "Cliff", "end": "Terminal"})
 BRUSH_REWARD = Real("w_reward", 1.0, -limits.MAGNITUDE, limits.MAGNITUDE)
 PASTED_LOG = Text("w_log", "")
 REPLAY_HERE = Flag("w_here", False)

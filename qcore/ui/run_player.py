@@ -24,10 +24,20 @@ def transport(workspace: Workspace, *extras: object) -> Markup:
         "div.toolbar",
         button("Reset", "reset", "0", off=run.steps == 0),
         button("Back", "back", BACK_KEYS, off=run.steps == 0),
-        button("Reveal" if is_holding_back(workspace) else "Step", "step", STEP_KEYS, kind="primary", off=at_end and not is_holding_back(workspace)),
+        button(
+            "Reveal" if is_holding_back(workspace) else "Step",
+            "step",
+            STEP_KEYS,
+            kind="primary",
+            off=at_end and not is_holding_back(workspace),
+        ),
         button("Epoch", "epoch", "E", off=at_end),
         tag("span.joined", many, button("epochs", "epochs", "N", off=at_end)),
-        tag("span.joined", controls.play_button(workspace), controls.option_select(workspace, options.SPEED, "Steps per second")),
+        tag(
+            "span.joined",
+            controls.play_button(workspace),
+            controls.option_select(workspace, options.SPEED, "Steps per second"),
+        ),
         extras,
     )
 
@@ -36,7 +46,9 @@ def run_timeline(workspace: Workspace) -> Markup:
     run = workspace.run
     end = run.furthest if run.world.script is None else run.length
     epoch = int(run.recent(1)[0, kernel.EPOCH]) if run.steps else 1
-    return controls.timeline(run.steps, end, "Step ", tag("b.step-count", f"{run.steps:,}"), " · epoch ", tag("b", f"{epoch:,}"))
+    return controls.timeline(
+        run.steps, end, "Step ", tag("b.step-count", f"{run.steps:,}"), " · epoch ", tag("b", f"{epoch:,}")
+    )
 
 
 def tick_ms(workspace: Workspace) -> int | None:
@@ -86,7 +98,11 @@ def _force(workspace: Workspace, action: str) -> None:
     run = workspace.run
     names = run.world.actions[run.position]
     kind, _, which = action.partition(":")
-    choices = run.world.grid.directions[run.position] if kind == "move" and run.world.grid else [str(n) for n in range(len(names))]
+    choices = (
+        run.world.grid.directions[run.position]
+        if kind == "move" and run.world.grid
+        else [str(n) for n in range(len(names))]
+    )
     if which not in choices:
         return
     with branching(workspace):

@@ -38,7 +38,9 @@ def curves(stage: Stage, workspace: Workspace, run: Run) -> Markup:
     rewards, steps = (np.add.reduceat(each, firsts) / (lasts - firsts + 1) for each in (curve.reward, curve.steps))
     mean = f" (means of {group * curve.stride:,})" if group * curve.stride > 1 else ""
     if workspace.get(options.PANELS) == "table":
-        rows = [[f"{row[0]:,.0f}", *map(short, row[1:])] for row in zip(epochs, rewards, steps, start_values, strict=True)]
+        rows = [
+            [f"{row[0]:,.0f}", *map(short, row[1:])] for row in zip(epochs, rewards, steps, start_values, strict=True)
+        ]
         return tag("div.scroll", table(["Epoch", f"Reward{mean}", f"Steps{mean}", "V of the start"], rows), tabindex=0)
     start = [Series("learned", epochs, start_values)]
     solution = exact_solution(run.world, run.settings.gamma, run.settings.p)
@@ -61,7 +63,9 @@ def state_details(stage: Stage, workspace: Workspace, run: Run, state: int) -> M
     world, names = run.world, run.world.actions[state]
     title = [f"State {world.states[state]}", state_stepper(workspace)]
     if not names:
-        return controls.panel(title, tag("p", "It has no actions: entering it ends the epoch, and its V is 0."), kind="aside")
+        return controls.panel(
+            title, tag("p", "It has no actions: entering it ends the epoch, and its V is 0."), kind="aside"
+        )
     history = workspace.memo("history", (workspace.run, state), lambda: StateHistory(state, len(names)))
     history.catch_up(run)
     q, visits = run.q[state], run.visits[state]
@@ -82,7 +86,11 @@ def state_details(stage: Stage, workspace: Workspace, run: Run, state: int) -> M
     total = sum(history.changes)
     caption = f"The last {len(changes)} of {total:,} changes" if total > len(changes) else counted(total, "change")
     chart = stage.figure("history", line_chart(series, "Step", "Q", steps=True), "Q over time", "chart", later=True)
-    body = table(["Action", "Q", "Visits", "Changes"], now), chart, table(["Step", "Action", "From", "To"], changes, caption)
+    body = (
+        table(["Action", "Q", "Visits", "Changes"], now),
+        chart,
+        table(["Step", "Action", "From", "To"], changes, caption),
+    )
     return controls.panel(title, tag("div.scroll", body, tabindex=0), kind="aside")
 
 

@@ -45,7 +45,9 @@ def world_settings(workspace: Workspace, mismoves: bool = True) -> None:
             help="Moves may go astray, and updates use equation 3.",
         )
     fields = [("gamma", "Discount γ")]
-    fields += [("p", "Mismove p")] * (mismoves and world.has_model and not (world.is_random or workspace.run.settings.deterministic))
+    fields += [("p", "Mismove p")] * (
+        mismoves and world.has_model and not (world.is_random or workspace.run.settings.deterministic)
+    )
     for (name, label), column in zip(fields, st.columns(len(fields)), strict=True):
         _number(workspace, name, label, column.number_input, max_value=1.0)
 
@@ -63,9 +65,23 @@ def learner_settings(workspace: Workspace) -> None:
     _number(workspace, "alpha", "Constant α", st.number_input, max_value=1.0, placeholder=usual, value=None)
     if workspace.run.world.script is None:
         with st.expander("Seed and step cap"):
-            bound(workspace, st.text_input, "Seed", "setting-seed", str(settings.seed), lambda text: workspace.change_settings(seed=parse_whole(text, "The seed")))
+            bound(
+                workspace,
+                st.text_input,
+                "Seed",
+                "setting-seed",
+                str(settings.seed),
+                lambda text: workspace.change_settings(seed=parse_whole(text, "The seed")),
+            )
             st.button("New seed", on_click=lambda: workspace.change_settings(seed=new_seed()))
-            _setting(workspace, "max_steps", "Most steps in an epoch", st.number_input, min_value=1, max_value=limits.MAX_STEPS)
+            _setting(
+                workspace,
+                "max_steps",
+                "Most steps in an epoch",
+                st.number_input,
+                min_value=1,
+                max_value=limits.MAX_STEPS,
+            )
 
 
 def save_and_open(workspace: Workspace) -> None:

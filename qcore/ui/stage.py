@@ -64,7 +64,13 @@ class Stage:
         layout = figure["layout"]
         ratio = f"--ratio:{layout['width'] / layout['height']:.3f}" if "width" in layout else None
         return tag(
-            f"div.figure.{kind}", data_figure=name, data_act=act, data_later=later, role="img", aria_label=label, style=ratio
+            f"div.figure.{kind}",
+            data_figure=name,
+            data_act=act,
+            data_later=later,
+            role="img",
+            aria_label=label,
+            style=ratio,
         )
 
     def show(self, *content: object, tick_ms: int | None = None) -> None:

@@ -36,7 +36,7 @@ def explanation(run: Run, reveal: bool) -> Markup:
     if step is None:
         bars = None if run.world.script is not None else _bars(run.options, None)
         choice = controls.panel(f"In state {run.state}, it will choose from", bars, kind="choice")
-        about = tag("p", run.world.description), tag("p", "Every Q value starts at 0. Each step changes one of them.")
+        about = (tag("p", run.world.description), tag("p", "Every Q value starts at 0. Each step changes one of them."))
         return tag("div.explanation", choice, controls.panel("The update appears here", about, kind="update"))
     bars = None if step.scripted else _bars(step.options, step.action)
     choice = controls.panel(
@@ -59,7 +59,10 @@ def hint(workspace: Workspace) -> str:
         return "Predict mode: Step moves the agent, and a second press reveals the new Q value."
     if workspace.run.steps == 0:
         return "Press Step, or the → key, to take one action. Epoch runs until the agent reaches an end."
-    return "Pink marks the agent, its path and the entry just updated; dots mark what the update read. Click a state for its history."
+    return (
+        "Pink marks the agent, its path and the entry just updated; dots mark what the update read. "
+        "Click a state for its history."
+    )
 
 
 def _bars(choices: tuple[Option, ...], taken: str | None) -> Markup:

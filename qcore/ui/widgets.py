@@ -47,7 +47,7 @@ def option_widget(
     if isinstance(option, Flag):
         usual = st.toggle
     elif isinstance(option, Choice):
-        usual, extras = st.selectbox, {"options": list(option.titles), "format_func": option.titles.get} | extras
+        usual, extras = (st.selectbox, {"options": list(option.titles), "format_func": option.titles.get} | extras)
     elif isinstance(option, Whole | Real):
         usual, extras = st.number_input, {"min_value": option.low, "max_value": option.high} | extras
         if isinstance(option, Real):

@@ -12,7 +12,8 @@ from qcore.settings import Settings
 from qcore.ui import options
 from qcore.ui.offered import open_named
 from qcore.ui.options import OPTIONS, Option
-from qcore.worlds.world import World
+from qcore.worlds import world_from_file
+from qcore.worlds.world import World, WorldFile
 
 _Value = TypeVar("_Value")
 
@@ -81,6 +82,10 @@ class Workspace:
         if world.script is not None:
             kept["method"] = None
         self.replace_run(Run(world, **kept), f"A new run began in {world.name}.")
+
+    def open_file(self, file: WorldFile) -> None:
+        self.change_world(world_from_file(file))
+        self.go_to("step_through")
 
     def replace_run(self, run: Run, reason: str) -> None:
         self.remember(self.run)

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -13,7 +14,7 @@ from qcore.worlds.grid import grid_world
 from qcore.worlds.grid_file import parse_grid
 from qcore.worlds.log_file import parse_log
 from qcore.worlds.mystery import mystery_world
-from qcore.worlds.table_file import parse_table
+from qcore.worlds.table_file import format_table, parse_table
 from qcore.worlds.world import World, WorldFile
 
 LIBRARY_SUFFIXES = (".so", ".dylib")
@@ -73,7 +74,18 @@ def load_log(path: str | PathLike[str], world: World | str | PathLike[str] | Non
     text, base = read_text(Path(path)), None if world is None else load_world(world)
     with naming(str(path)):
         log = parse_log(text, Path(path).name, base)
-    return replace(log, file=WorldFile(log.name, text, True, base and (base.file or base.name)))
+    return replace(log, file=WorldFile(log.name, text, True, source_of(base) if base else None))
+
+
+def source_of(world: World) -> WorldFile | str | None:
+    """A name or a text that reopens this world; for a log, the world that it took place in, if any."""
+    if world.file:
+        return world.file.replayed_in if world.file.is_log else world.file
+    with suppress(InputError):
+        named = named_world(world.name)
+        if (named.outcomes, named.starts) == (world.outcomes, world.starts):
+            return world.name
+    return WorldFile(f"{world.name}.csv", format_table(world))
 
 
 def _base_world(source: WorldFile | str) -> World:

@@ -14,7 +14,7 @@ from qcore.worlds.grid import CLIFF, OPEN, START, WALL, Cell, Grid
 CHOICES = {"pay": ("entry", "exit"), "walls": ("bump", "block"), "slip": ("any", "sideways")}
 _SYMBOLS = (START, OPEN, WALL, CLIFF)
 _KEYS = [field.name for field in fields(Grid)]
-_STRAIGHT_QUOTES = str.maketrans("“”„‘’\xa0", "\"\"\"'' ")
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’\xa0", '"""\'\' ')
 
 
 def parse_grid(text: str) -> Grid:

@@ -29,7 +29,15 @@ HANG_SECONDS = 5.0
 _ASK_STATES, _ASK_ACTIONS = 5, 6
 _CALLS, _INSIDE, _FAULT, _VALUE, _STATE, _ACTION = range(6)
 _LOADING = 1
-_PLACES = ("", "while loading", "in InitializeWorld", "in GetCurrentState", "in ApplyAction", "in GetNumActionsOfState", "in Reset")
+_PLACES = (
+    "",
+    "while loading",
+    "in InitializeWorld",
+    "in GetCurrentState",
+    "in ApplyAction",
+    "in GetNumActionsOfState",
+    "in Reset",
+)
 _FAULTS = (
     "",
     "GetCurrentState returned {value:g}, which is not from 0 to MAX_STATES - 1",
@@ -156,11 +164,15 @@ def _shim(header: Path, folder: Path) -> ctypes.CDLL:
             if compiled.returncode == 0:
                 return ctypes.CDLL(str(built))
             errors = [line.partition("error: ")[2] for line in compiled.stderr.splitlines() if "error: " in line]
-            complaints.append((1, len(errors), f"{header.name} does not give the homework's interface: {errors[:1] and errors[0]}"))
+            complaints.append(
+                (1, len(errors), f"{header.name} does not give the homework's interface: {errors[:1] and errors[0]}")
+            )
         except FileNotFoundError:
             complaints.append((2, 0, f"Reading {header.name} needs a C compiler, and there is no {dialect[0]} command"))
         except OSError as error:
-            complaints.append((0, number, f"The library lacks a function of {header.name}: {str(error).partition(': ')[2]}"))
+            complaints.append(
+                (0, number, f"The library lacks a function of {header.name}: {str(error).partition(': ')[2]}")
+            )
     raise InputError(min(complaints)[2] + ".")
 
 
@@ -187,7 +199,9 @@ def _cause_of_death(code: int, watch: Any, tail: bytes) -> str:
     if watch[_FAULT]:
         return _FAULTS[int(watch[_FAULT])].format(value=watch[_VALUE], state=watch[_STATE], action=watch[_ACTION]) + "."
     how = f"crashed ({signal.strsignal(-code)})" if code < 0 else f"ended the program (exit status {code})"
-    last_words = "".join(f" It last printed: {line!r}" for line in tail.decode(errors="replace").strip().splitlines()[-1:])
+    last_words = "".join(
+        f" It last printed: {line!r}" for line in tail.decode(errors="replace").strip().splitlines()[-1:]
+    )
     return f"the library {how} {_place(watch)}.{last_words}"
 
 

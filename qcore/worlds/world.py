@@ -218,9 +218,7 @@ def make_world(
         if state in absorbing:
             raise InputError(f"The start, state {world.states[state]}, has no action that leaves it.")
     if not _can_end(world):
-        raise InputError(
-            "No epoch can ever end: no terminal or absorbing state can be reached from the start."
-        )
+        raise InputError("No epoch can ever end: no terminal or absorbing state can be reached from the start.")
     world.table()  # refuses an oversized one now rather than at the first step
     return world
 

@@ -114,7 +114,12 @@ def random_graph(seed):
         lambda: nx.gnm_random_graph(size, int(size * rng.uniform(1.15, 3)), rng),
         lambda: nx.random_regular_graph(rng.choice([3, 4]), size // 2 * 2, rng),
         lambda: nx.barabasi_albert_graph(size, 2, rng),
-        lambda: nx.Graph([*nx.random_labeled_tree(size, seed=rng).edges, *(rng.sample(range(size), 2) for _ in range(rng.randint(3, 9)))]),
+        lambda: nx.Graph(
+            [
+                *nx.random_labeled_tree(size, seed=rng).edges,
+                *(rng.sample(range(size), 2) for _ in range(rng.randint(3, 9))),
+            ]
+        ),
     ]
     while True:
         graph = makers[seed % len(makers)]()
