@@ -17,11 +17,11 @@ class Result(NamedTuple):
 
 
 def ratio_result(what: str, ours: str, theirs: str, ratio: float, target: float) -> Result:
-    return Result(what, ours, theirs, ratio, f"≥ {target:g}×", ratio >= target)
+    return Result(what, ours, theirs, ratio, f"≥ {target:g}×", bool(ratio >= target))
 
 
 def limit_result(what: str, value: float, limit: float, unit: str) -> Result:
-    return Result(what, f"{value:.3g} {unit}", target=f"< {limit:g} {unit}", met=value < limit)
+    return Result(what, f"{value:.3g} {unit}", target=f"< {limit:g} {unit}", met=bool(value < limit))
 
 
 def seconds(job: Callable[[], object], repeats: int = 5) -> float:

@@ -19,7 +19,7 @@ _STOPWATCH = """(isDrawn) => { window.lap = new Promise((done) => addEventListen
     const look = () => drawn() ? channel.port2.postMessage(0) : requestAnimationFrame(look);
     requestAnimationFrame(look);
 }, { once: true, capture: true })) }"""
-_OURS = """() => document.querySelector(".step-count").textContent.replaceAll(",", "") == STEP
+OUR_STEP_IS_DRAWN = """() => document.querySelector(".step-count").textContent.replaceAll(",", "") == STEP
     && !document.querySelector(".stage[aria-busy=true]")"""
 _THEIRS = """() => [...document.querySelectorAll(".js-plotly-plot")]
     .filter((plot) => plot.layout?.meta == STEP && plot.querySelector(".scatterlayer .trace")).length == 2"""
@@ -58,7 +58,7 @@ def measure(folder: Path) -> Iterator[Result]:
             laps = [
                 [
                     lap(page, "ArrowRight", test.replace("STEP", str(step)))
-                    for page, test in ((our_page, _OURS), (their_page, _THEIRS))
+                    for page, test in ((our_page, OUR_STEP_IS_DRAWN), (their_page, _THEIRS))
                 ]
                 for step in range(first + 1, first + 1 + _PRESSES)
             ]

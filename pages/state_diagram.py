@@ -44,7 +44,7 @@ with frame.page("state_diagram") as workspace:
     with st.sidebar:
         run_sidebar.world_settings(workspace)
         run_sidebar.learner_settings(workspace)
-        with st.expander("Your log, and exports"):
+        with st.expander("Your log, and exports", key="exports"):
             upload(
                 workspace,
                 "A log from your own program",

@@ -117,9 +117,14 @@ def pick(odds: Floats, row: int, threshold: float) -> int:
     return column
 
 
+def is_moderate(log_k: float, value: float) -> bool:
+    """Whether k^Q can be computed as it stands in a state of this value."""
+    return log_k > 0 and abs(value * log_k) < 300
+
+
 def weighted_odds(log_k: float, memory: Memory, state: int, count: int) -> None:
-    """Equation 1, k^Q, divided by its largest term so that nothing overflows."""
-    reference = memory.values[state]
+    """Equation 1, k^Q; divided by its largest term where it might otherwise overflow."""
+    reference = 0.0 if is_moderate(log_k, memory.values[state]) else memory.values[state]
     if log_k < 0:
         for action in range(count):
             reference = min(reference, memory.q[state, action])
@@ -141,14 +146,20 @@ def greedy_odds(epsilon: float, memory: Memory, state: int, count: int) -> None:
         memory.odds[state, action] = epsilon / count + (share if chosen else 0.0)
 
 
-def refresh(rules: Rules, memory: Memory, state: int, count: int) -> None:
-    """Derive a state's value and its action odds from its row of Q."""
-    best = memory.q[state, 0]
+def refresh(rules: Rules, memory: Memory, state: int, count: int, changed: int = NO_ACTION) -> None:
+    """Derive a state's value and its action odds from its row of Q.
+
+    Naming the only entry that has `changed` saves work, and gives the same bits.
+    """
+    earlier, best = memory.values[state], memory.q[state, 0]
     for action in range(1, count):
         best = max(best, memory.q[state, action])
     memory.values[state] = best
     if rules.strategy == WEIGHTED:
-        weighted_odds(rules.log_k, memory, state, count)
+        if changed != NO_ACTION and is_moderate(rules.log_k, earlier) and is_moderate(rules.log_k, best):
+            memory.odds[state, changed] = math.exp(memory.q[state, changed] * rules.log_k)
+        else:
+            weighted_odds(rules.log_k, memory, state, count)
     elif rules.strategy == RANDOM:
         for action in range(count):
             memory.odds[state, action] = 1.0
@@ -252,7 +263,7 @@ def begin(table: Table, rules: Rules, memory: Memory, seed: int, library: Librar
             memory.q[state, action] = 0.0
             memory.visits[state, action] = 0
         if table.action_counts[state] > 0:
-            refresh(rules, memory, state, table.action_counts[state])
+            refresh(rules, memory, state, table.action_counts[state], NO_ACTION)
     for place in range(COUNTS):
         memory.counts[place] = 0
     memory.rewards[FINISHED_REWARD] = memory.rewards[EPOCH_REWARD] = 0.0
@@ -302,7 +313,7 @@ def learn(table: Table, rules: Rules, memory: Memory, seed: int, stop: Stop, lib
         q[state, action] = new
         memory.visits[state, action] = visits
         if new != old or visits == 1:
-            refresh(rules, memory, state, table.action_counts[state])
+            refresh(rules, memory, state, table.action_counts[state], action)
             if counts[START_VALUED_STEP] == 0 and new != 0 and table.is_start[state]:
                 counts[START_VALUED_STEP] = step + 1
                 counts[START_VALUED_EPOCH] = counts[EPOCHS] + 1
@@ -384,7 +395,19 @@ def compile_loops() -> tuple[Callable[..., None], Callable[..., None]]:
     options: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
     overload(_uint64, jit_options=options)(lambda number: lambda number: np.uint64(number))
     for helper in (
-        *(_mix, stream_key, uniform, pick, weighted_odds, greedy_odds, refresh, choose, expected_value, td_target),
+        *(
+            _mix,
+            stream_key,
+            uniform,
+            pick,
+            is_moderate,
+            weighted_odds,
+            greedy_odds,
+            refresh,
+            choose,
+            expected_value,
+            td_target,
+        ),
         *(learning_rate, blend, start_state, move, write_totals, finish_epoch, begin),
     ):
         register_jitable(forceinline=True, **options)(helper)

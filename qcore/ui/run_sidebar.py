@@ -64,7 +64,7 @@ def learner_settings(workspace: Workspace) -> None:
     usual = "1 (equation 2)" if settings.deterministic else "1 / (1 + visits)"
     _number(workspace, "alpha", "Constant α", st.number_input, max_value=1.0, placeholder=usual, value=None)
     if workspace.run.world.script is None:
-        with st.expander("Seed and step cap"):
+        with st.expander("Seed and step cap", key="seed"):
             bound(
                 workspace,
                 st.text_input,
@@ -94,7 +94,7 @@ def save_and_open(workspace: Workspace) -> None:
         blocks = run.seek(min(run.steps, _LOG_STEPS)).rows()
         return LOG_HEADER + "".join(format_log_rows(run.world, rows) for rows in blocks)
 
-    with st.expander("Save and share"):
+    with st.expander("Save and share", key="share"):
         prose("The address in the browser is a link to exactly what is on screen.", kind="small")
         download("Save this run", "run.json", lambda: run_to_json(workspace.run))
         download("Save its log", "log.csv", log_text)

@@ -39,13 +39,13 @@ function mount(parent) {
     if (at) stage.send(box.dataset.act, `${(clientX - at.x) / at.width},${(clientY - at.y) / at.height}`);
   };
   document.addEventListener("keydown", function onKey(event) {
-    if (!root.isConnected) return document.removeEventListener("keydown", onKey);
+    if (!root.isConnected) return document.removeEventListener("keydown", onKey, true);
     const { target, key } = event, closedList = target.ariaExpanded === "false" && /Left|Right|Page/.test(key);
     const typing = target.closest("textarea, select, [role=slider], [role=radio], [role=tab], [role=grid], input:not([type=checkbox])");
     if (event.ctrlKey || event.metaKey || event.altKey || (typing && !closedList) || (key === " " && target.closest("button, summary, a, input"))) return;
     const button = root.querySelector(`[aria-keyshortcuts~="${CSS.escape(key === " " ? "Space" : key)}" i]`);
     if (button) event.preventDefault(), closedList && target.blur(), button.click();
-  });
+  }, true);
   return stage;
 }
 

@@ -1,6 +1,7 @@
 """Streamlit widgets that show a value kept in the workspace, and report a change to it."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,8 @@ from qcore.markup import tag
 from qcore.textfile import decode, naming
 from qcore.ui.option_types import Choice, Flag, Option, Real, Whole
 from qcore.ui.workspace import Workspace
+
+_serial_numbers = count()
 
 
 def guarded(workspace: Workspace, action: Callable[[], object]) -> Callable[[], None]:
@@ -34,9 +37,20 @@ def bound(
     /,
     **extras: object,
 ) -> None:
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=guarded(workspace, lambda: change(st.session_state[key])), **extras)
+    current, shown = workspace.widgets.get(key, (key, None))
+    if current not in st.session_state or shown != value:
+        # A new widget, not a new value: a message already on its way with the old one would pass for an edit.
+        current = f"{key}-{next(_serial_numbers)}"
+        workspace.widgets[key], st.session_state[current] = (current, value), value
+
+    def report() -> None:
+        # After an interrupted run, Streamlit also calls back for widgets that did not change.
+        latest, known = workspace.widgets[key]
+        if latest == current and (edited := st.session_state[current]) != known:
+            workspace.widgets[key] = current, edited
+            change(edited)
+
+    widget(label, key=current, on_change=guarded(workspace, report), **extras)
 
 
 def option_widget(

@@ -35,6 +35,7 @@ class Workspace:
         self.destination: str | None = None  # a page to switch to
         self.needs_full_rerun = False
         self.handled: dict[str, int] = {}  # by stage: the last event dealt with
+        self.widgets: dict[str, tuple[str, object]] = {}  # by name: its Streamlit key, and what it shows
         self.scratch: dict[str, Any] = {}  # results that can be worked out again; one for each name
         self._options: dict[str, str] = {}
         try:

@@ -85,10 +85,11 @@ def test_the_diagram_grows_in_place_and_arranges_itself(visit):
 
 
 def test_a_students_log_becomes_a_diagram(visit):
-    page = visit("state_diagram?d_arranged=1")
+    page = visit("state_diagram")
     page.get_by_text("Your log, and exports").click()
     rows = [f"{n};cw;{(n + 1) % 7}\n{(n + 1) % 7};ccw;{n}" for n in range(7)] * 4
     upload(page, "mine.csv", "State;Action;Next state\n" + "\n".join(rows))
+    click(page, "Arrange, and state the rule")
     expect(page.locator(".rule-sentence")).to_contain_text("A ring of 7 states")
     assert download(page, "Save as DOT").count(" -- ") == 7
 
@@ -104,7 +105,7 @@ def test_an_experiment_can_be_guessed_revealed_changed_and_opened(visit):
     assert download(page, "Save as SVG").startswith("<svg")
     click(page, "Open in Step through")
     expect(page.locator(".figures dd").last).to_have_text("8")
-    expect(page.locator(".command")).to_contain_text("--world mystery --seed 0 -r -d")
+    expect(page.locator(".command")).to_contain_text("--world mystery --seed 0 -r")
 
 
 def test_a_long_sweep_can_be_cancelled_and_an_endless_one_is_refused(visit):

@@ -1,0 +1,37 @@
+"""How often, and how fast, the state diagram comes out right."""
+
+import random
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+
+from benchmarks.common import Result, limit_result, seconds
+from qcore.diagram import infer_diagram
+from tests.diagram.generated import SHAPES, damage, is_recognised, random_graph, seen_whole, shaped_graph, shuffled
+
+# The tests, and all tuning of the inference, use seeds below 2,000.
+_SEEDS = range(100_000, 101_000)
+
+
+def measure(_folder: Path) -> Iterator[Result]:
+    for p in (0, 0.2):
+        right = sum(is_recognised(seed, p) for seed in _SEEDS)
+        what = f"Right shape and exact edges in generated worlds, p = {p}"
+        yield Result(what, f"{right:,} of {len(_SEEDS):,}", target="≥ 99%", met=right >= 0.99 * len(_SEEDS))
+    claimed = sum(infer_diagram(seen_whole(random_graph(seed))).shape != "unknown" for seed in _SEEDS)
+    yield Result("Shapes claimed for random graphs", f"{claimed} of {len(_SEEDS):,}", target="none", met=claimed == 0)
+    rng = random.Random(_SEEDS[0])
+    for side, limit in ((10, 0.2), (50, 3)):
+        graphs = [nx.random_regular_graph(4, side**2, rng)]
+        for shape in SHAPES:
+            graphs += [
+                shaped_graph(shape, side, side, rng),
+                damage(shaped_graph(shape, side, side, rng), side // 2, side // 4, rng),
+            ]
+        slowest = max(seconds(partial(infer_diagram, seen_whole(shuffled(graph, rng))), 1) for graph in graphs)
+        yield limit_result(f"Slowest of {len(graphs)} diagrams of about {side**2:,} states", slowest, limit, "s")
+    awkward = [nx.random_regular_graph(3, 10_000, rng), nx.complete_graph(100), nx.grid_graph([21, 21, 21])]
+    slowest = max(seconds(partial(infer_diagram, seen_whole(shuffled(graph, rng))), 1) for graph in awkward)
+    yield Result("Slowest of 3 shapeless graphs at the limits on states and actions", f"{slowest:.3g} s")
