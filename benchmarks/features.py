@@ -20,7 +20,8 @@ from qcore.experiments.sweep import combinations, sweep
 from qcore.links import to_query
 from tests.browser.driver import QLEARN, ROOT, chromium, serving
 
-_READY = """() => document.querySelector('[data-test-script-state=notRunning]') && document.querySelectorAll('.stage').length > 1
+_READY = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && document.querySelectorAll('.stage').length > 1
     && [...document.querySelectorAll('[data-figure]:not([data-later])')].every(box => box.querySelector('svg'))"""
 
 
@@ -37,7 +38,7 @@ def features(folder: Path, scale: int) -> Iterator[Feature]:
     subprocess.run([*QLEARN, "--seed", "1", "-e", str(epochs), "--log", log], cwd=ROOT, check=True, capture_output=True)
     steps, walk = Run(seed=1).train(epochs).steps, 200 * side**2
     grid_link = urlencode({"file": json.dumps({"name": grid.name, "text": grid.read_text()})})
-    log_link = to_query({"file": json.dumps({"name": log.name, "text": log.read_text(), "is_log": True})})
+    log_link = to_query(Run(load_log(log)), {})
     yield Feature(
         f"Learn, {epochs:,} epochs",
         lambda seed: Run(seed=seed).train(epochs),

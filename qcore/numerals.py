@@ -15,6 +15,8 @@ _Value = TypeVar("_Value")
 MINUS = "−"
 _LONGEST_SPAN = 1000
 _DASHES = str.maketrans(dict.fromkeys("−–‒‐‑", "-"))
+# Thousands that cannot be taken for decimals: 1,250.5 or 1.250,5.
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,\u00a0\u202f])[0-9]{3}(\1[0-9]{3})*(?!\1)[.,][0-9]+")
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 
 
@@ -33,7 +35,10 @@ def parse_number(text: str, what: str, grouping_marks: str = ",") -> float:
             f"{what} is {quoted(text)}, which could mean thousands or decimals. "
             "Write thousands without a separator, or add a 0 to the decimals."
         )
-    cleaned = re.sub(r"^([+-])\s+", r"\1", plain_signs(text).strip()).replace(",", ".")
+    cleaned = re.sub(r"^([+-])\s+", r"\1", plain_signs(text).strip())
+    if plainly_grouped := _GROUPED.fullmatch(cleaned):
+        cleaned = cleaned.replace(plainly_grouped[1], "")
+    cleaned = cleaned.replace(",", ".")
     scale = 100 if cleaned.endswith("%") else 1
     parts = [part.strip() for part in cleaned.removesuffix("%").split("/")]
     if len(parts) <= 2 and all(_DECIMAL.fullmatch(part) for part in parts):

@@ -30,6 +30,7 @@ _OTHER_NAMES = {
 _COLUMNS = {other: name for name, others in _OTHER_NAMES.items() for other in (name, *others)}
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "wahr", "vrai", "verdadero"), True)
 _TRUTH |= dict.fromkeys(("", "0", "false", "no", "n", "f", "falsch", "faux", "falso"), False)
+_WHOLE_AS_DECIMAL = re.compile(r"-?[0-9]{1,9}([.][0-9]+([eE][+]?0?[0-9])?|[eE][+]0?[0-9])")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -53,6 +54,25 @@ class Sheet:
             return text[1:] if text[0] == "'" and _FORMULA.match(text) else text
 
         return self._converted(column, name, "")
+
+    def states(self) -> tuple[list[str], list[str], list[str]]:
+        """The state column, the next-state column, and each name once, in order."""
+        origins, landings = self.names("state"), self.names("next_state")
+        names = dict.fromkeys(origins + landings)
+        # Programs often write one column as 8 and the other as 8.0.
+        wholes = {
+            name: str(int(float(name))) for name in names if _WHOLE_AS_DECIMAL.fullmatch(name) and float(name) % 1 == 0
+        }
+        if any(whole in names for whole in wholes.values()):
+            origins, landings = ([wholes.get(name, name) for name in column] for column in (origins, landings))
+        ordered = ordered_names(origins + landings)
+        limits.at_most(len(ordered), limits.STATES, "states")
+        # Two spellings are two states only if each is both entered and left.
+        one_sided = set(origins) ^ set(landings)
+        refuse_case_twins(
+            [name for name in ordered[::-1] if name in one_sided], origins + landings, self.lines, "state"
+        )
+        return origins, landings, ordered
 
     def numbers(self, column: str, absent: float, blank_allowed: bool = False) -> list[float]:
         marks = self._grouping_marks()

@@ -1,5 +1,7 @@
 """Checkpoints from which any step of a run can be replayed, in bounded memory."""
 
+import copy
+
 from qcore import engine, kernel
 from qcore.kernel import Memory
 
@@ -34,6 +36,6 @@ class Timeline:
         self._checkpoints = self._checkpoints[: step // self.interval + 1]
 
     def copy(self) -> "Timeline":
-        twin = Timeline(self._checkpoints[0])
-        twin.interval, twin._checkpoints = self.interval, list(self._checkpoints)
+        twin = copy.copy(self)
+        twin._checkpoints = list(self._checkpoints)
         return twin

@@ -15,8 +15,12 @@ def test_numbers_as_people_type_them(text):
 
 @pytest.mark.parametrize("text", ["", "nan", "inf", "1e999", "1/0", "1_0", "1.2.3", "one", "1,250", "2**3"])
 def test_what_is_not_a_number_is_refused(text):
-    with pytest.raises(InputError, match="^x "):
+    with pytest.raises(InputError, match=r"^x "):
         parse_number(text, "x")
+
+
+def test_thousands_are_read_where_they_cannot_be_decimals():
+    assert [parse_number(text, "x") for text in ("1,250.5", "1.250,5", "1\u00a0250,5")] == [1250.5] * 3
 
 
 def test_lists_and_whole_numbers():

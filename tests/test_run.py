@@ -105,7 +105,7 @@ def test_forcing_after_going_back_replaces_the_future():
     run.step("up"), run.step("up"), run.seek(5000), run.seek(1)
     assert (run.furthest, run.step().forced) == (5000, True)
     assert (run.back().step("down").next_state, run.furthest, run.forced) == ("8", 2, {0: 0, 1: 1})
-    with pytest.raises(InputError, match="State 8 has no action 'jump'. It has up, down, left, right"):
+    with pytest.raises(InputError, match=r"State 8 has no action 'jump'. It has up, down, left, right"):
         run.step("jump")
 
 

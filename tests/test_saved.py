@@ -7,7 +7,6 @@ import pytest
 
 from qcore import InputError, Run, links, load_log, load_run, save_run
 from qcore.saved import command_for, run_from_json, run_to_json
-from qcore.worlds import named_world
 from qcore.worlds.builtin import corridor_world
 
 CASES = [
@@ -43,8 +42,8 @@ def test_a_saved_run_reopens_whole(run, tmp_path):
 
 
 def test_a_link_reopens_the_run(run):
-    query = parse_qsl(links.to_query(links.run_parameters(run)))
-    assert_same(links.run_from_parameters({name: links.unpack(name, text) for name, text in query}, named_world), run)
+    query = parse_qsl(links.to_query(run, {}))
+    assert_same(links.run_from_parameters({name: links.unpack(name, text) for name, text in query}), run)
 
 
 def test_the_command_shown_reproduces_the_run(run, qlearn):
@@ -96,11 +95,14 @@ def test_damaged_files_are_refused_with_the_cause(change, message):
 
 
 def test_long_text_travels_packed_or_stays_on_the_server():
+    def pack(text):
+        return dict(parse_qsl(links.to_query(Run(), {"file": text})))["file"]
+
     for text in ("~tilde", "x" * 5000, " ".join(str(n**5) for n in range(5000))):
-        [(_, packed)] = parse_qsl(links.to_query({"file": text}))
+        packed = pack(text)
         assert len(packed) < 6100
         assert links.unpack("file", packed) == text
     with pytest.raises(InputError, match="no longer holds it"):
         links.unpack("file", "~h0000")
     with pytest.raises(InputError, match="cut short"):
-        links.unpack("file", parse_qsl(links.to_query({"file": "x" * 5000}))[0][1][:-8])
+        links.unpack("file", pack("x" * 5000)[:-8])

@@ -44,7 +44,7 @@ def test_value_iteration_stops_on_aima():
 
 
 def test_unbounded_values_are_reported(examples):
-    with pytest.raises(UnboundedError, match="from state cool.* can collect reward for ever"):
+    with pytest.raises(UnboundedError, match=r"from state cool.* can collect reward for ever"):
         solve(examples / "racing.csv", gamma=1)
     with pytest.raises(UnboundedError, match="from state 3, 4 the agent can never reach the end"):
         solve(grid_world(Grid((("S", 1.0, "#", ".", "."),), step_reward=-1, gamma=1), "cut off"))
@@ -85,7 +85,7 @@ def test_learning_reaches_the_exact_values():
 
 def test_the_worth_of_greedy_policies():
     cliff = load_world("cliff")
-    into_the_wall = np.zeros_like(solve(cliff).q) + [0, 0, 1, 0]
+    into_the_wall = np.tile([0.0, 0, 1, 0], (len(cliff.states), 1))
     qs = np.array([solve(cliff).q, into_the_wall, solve(cliff).q])
     assert greedy_worth(cliff.table(), cliff.legal, 1, qs) == pytest.approx([-13, np.nan, -13], nan_ok=True)
     assert greedy_worth(cliff.table(), cliff.legal, 0.9, qs[1:2]) == pytest.approx([-10])

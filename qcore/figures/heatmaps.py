@@ -1,6 +1,5 @@
 """The V and Q heatmaps: numbers painted onto a board's tiles."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -34,11 +33,12 @@ class Scene:
     selected: int | None = None
 
 
-@functools.lru_cache(maxsize=32)
 def board_for(world: World, reveal: bool = False) -> Board:
     if world.hidden and not reveal:
-        return ListBoard(world)
-    return GridBoard(world, world.grid) if world.grid else graph_board(world) or ListBoard(world)
+        return world.derived("list", lambda: ListBoard(world))
+    return world.derived(
+        "map", lambda: GridBoard(world, world.grid) if world.grid else graph_board(world) or ListBoard(world)
+    )
 
 
 def v_heatmap(board: Board, scene: Scene) -> Figure:

@@ -1,7 +1,5 @@
 """What the heatmaps show for a run, and for a sweep of value iteration."""
 
-import functools
-
 import numpy as np
 
 from qcore import kernel
@@ -18,20 +16,23 @@ from qcore.worlds.world import World
 _PATH_STEPS = 40
 
 
-@functools.lru_cache(maxsize=64)
 def exact_solution(world: World, gamma: float, p: float) -> Solution | str:
     """The exact values, or the reason why there are none."""
-    try:
-        return solve(world, gamma=gamma, p=p)
-    except InputError as error:
-        return str(error)
+
+    def attempt() -> Solution | str:
+        try:
+            return solve(world, gamma=gamma, p=p)
+        except InputError as error:
+            return str(error)
+
+    return world.derived(("solution", gamma, p), attempt)
 
 
 def steady_scale(world: World, settings: Settings, unknown: str = "untried") -> Scale:
-    return _steady_scale(world, settings.gamma, settings.p, unknown)
+    gamma, p = settings.gamma, settings.p
+    return world.derived(("scale", gamma, p, unknown), lambda: _steady_scale(world, gamma, p, unknown))
 
 
-@functools.lru_cache(maxsize=64)
 def _steady_scale(world: World, gamma: float, p: float, unknown: str) -> Scale:
     """From the values that learning is heading for, so that it need not move on the way."""
     table, solution = world.table(p), exact_solution(world, gamma, p)

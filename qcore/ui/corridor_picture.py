@@ -58,6 +58,7 @@ def q_lanes(
                 decimal(value, places)
                 if problem.cells <= _ROOMY_CELLS and abs(value) < 100
                 else compact(round(value, 12)),
+                data_brief=compact(round(value, 12)),
                 style=f"background:{scale.colours[bins[cell, action]]};color:{scale.text_colours[bins[cell, action]]}",
             )
             for cell, value in enumerate(q[:, action].tolist())

@@ -1,6 +1,5 @@
 """The column beside the state diagram: the exercise, coverage by strategy, or the table."""
 
-import functools
 from dataclasses import replace
 
 import numpy as np
@@ -76,9 +75,8 @@ def _coverage(stage: Stage, workspace: Workspace, diagram: Diagram) -> list[obje
         tag("b", percent((run.visits > 0).sum() / run.world.legal.sum())),
         " of all actions.",
     )
-    series = _coverage_series(
-        run.world, replace(run.settings, seed=0, strategy="weighted", max_steps=step_cap(run.world))
-    )
+    settings = replace(run.settings, seed=0, strategy="weighted", max_steps=step_cap(run.world))
+    series = run.world.derived(("coverage", settings), lambda: _coverage_series(run.world, settings))
     if isinstance(series, str):
         return [own, tag("p.problem", series)]
     chart = stage.figure(
@@ -100,7 +98,6 @@ def _coverage(stage: Stage, workspace: Workspace, diagram: Diagram) -> list[obje
     return [own, chart, table([f"Mean of {_SEEDS} seeds", f"At epoch {_MARKS[-1]}"], rows), why]
 
 
-@functools.lru_cache(maxsize=32)
 def _coverage_series(world: World, settings: Settings) -> list[Series] | str:
     each = [replace(settings, strategy=strategy) for strategy in ("max-first", "random", "weighted")]
     try:

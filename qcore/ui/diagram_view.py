@@ -23,7 +23,7 @@ def current_diagram(workspace: Workspace) -> Diagram:
 
 def truth_of(workspace: Workspace) -> Diagram | None:
     world = workspace.run.world
-    return workspace.memo("truth", world, lambda: true_diagram(world)) if world.has_model else None
+    return world.derived("diagram", lambda: true_diagram(world)) if world.has_model else None
 
 
 def handle(workspace: Workspace, event: Event) -> None:

@@ -148,7 +148,9 @@ def show(workspace: Workspace, key: str, answer: Answer) -> bool:
 def follow_ups(workspace: Workspace, key: str, answer: Answer) -> None:
     def open_run() -> None:
         settings = replace(answer.settings[st.session_state[f"open-{key}"]], seed=st.session_state["open-seed"])
-        workspace.replace_run(Run(answer.world, settings).train(answer.epochs, last_step=limits.APP_STEPS), "")
+        # The experiment's world may be a copy with another γ, which links and commands know nothing of.
+        world = workspace.run.world if workspace.run.world.name == answer.world.name else answer.world
+        workspace.replace_run(Run(world, settings).train(answer.epochs, last_step=limits.APP_STEPS), "")
         workspace.go_to("step_through")
 
     first = next(iter(answer.settings.values())).seed

@@ -14,6 +14,7 @@ from qcore.ui import controls, options
 from qcore.ui.heatmap_view import state_stepper
 from qcore.ui.stage import Stage
 from qcore.ui.workspace import Workspace
+from qcore.worlds import LIBRARY_SUFFIXES
 
 _CURVE_POINTS = 128
 
@@ -95,5 +96,9 @@ def state_details(stage: Stage, workspace: Workspace, run: Run, state: int) -> M
 
 
 def command_line(run: Run) -> Markup:
-    needs = " (save the world's file on the Worlds page first)" if run.world.file else ""
-    return tag("p.command", f"The same from the command line{needs}: ", tag("code", command_for(run)))
+    opening = "The same from the command line"
+    if run.world.name.lower().endswith(LIBRARY_SUFFIXES) and not run.settings.deterministic:
+        opening = "From the command line, where the library makes its own mismoves, so that the numbers will differ"
+    elif run.world.file:
+        opening += ", given the world's file (the Worlds page downloads it)"
+    return tag("p.command", f"{opening}: ", tag("code", command_for(run)))

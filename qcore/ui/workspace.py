@@ -56,7 +56,7 @@ class Workspace:
             self._options[option.name] = text
 
     def query(self) -> str:
-        return links.to_query(links.run_parameters(self.run) | self._options)
+        return links.to_query(self.run, self._options, open_named)
 
     def memo(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
         """The last result under this name, unless the key has changed since."""

@@ -19,7 +19,7 @@ _STRAIGHT_QUOTES = str.maketrans("“”„‘’\xa0", '"""\'\' ')
 
 def parse_grid(text: str) -> Grid:
     try:
-        document = tomllib.loads(plain_signs(text).translate(_STRAIGHT_QUOTES))
+        document = tomllib.loads("\n".join(plain_signs(text).translate(_STRAIGHT_QUOTES).splitlines()))
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not valid TOML: {error}.") from None
     values: dict[str, Any] = {}

@@ -115,7 +115,7 @@ def _work(
     path: Path, header: Path, folder: Path, watch: Any, job: Callable[[World], object], answer: Connection, printed: int
 ) -> None:
     # Whatever the library prints must not mix with the results.
-    sys.stdout, sys.stderr = (os.fdopen(os.dup(stream), "w") for stream in (1, 2))
+    sys.stdout, sys.stderr = (os.fdopen(os.dup(stream), "w", 1, encoding="utf-8") for stream in (1, 2))
     os.dup2(printed, 1)
     os.dup2(printed, 2)
     try:

@@ -1,5 +1,6 @@
 """Logs of transitions. A log that has been read is a World whose runs follow it."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +17,10 @@ LOG_HEADER = "state,action,next_state,reward,terminal,epoch\n"
 def parse_log(text: str, name: str, world: World | None = None) -> World:
     """With a world, names are checked against it. Without, a state's actions are those in the log."""
     sheet = read_sheet(text, ("state", "action", "next_state"), ("reward", "terminal", "epoch"))
-    states, actions, next_states = (sheet.names(column) for column in ("state", "action", "next_state"))
-    known = world or _world_shown_by(name, states, actions, next_states, sheet.lines)
+    # A world settles which spelling is meant, so only without one must the log agree with itself.
+    states, next_states, names = (sheet.names("state"), sheet.names("next_state"), []) if world else sheet.states()
+    actions = sheet.names("action")
+    known = world or _world_shown_by(name, names, states, actions, sheet.lines)
     script = np.zeros((len(states), kernel.TRANSITION_COLUMNS))
     triples = list(zip(states, actions, next_states, strict=True))
     first_lines = dict(zip(reversed(triples), reversed(sheet.lines), strict=True))
@@ -44,12 +47,7 @@ def format_log_rows(world: World, rows: Floats) -> str:
     return "".join(out)
 
 
-def _world_shown_by(
-    name: str, states: list[str], actions: list[str], next_states: list[str], lines: list[int]
-) -> World:
-    names = ordered_names(states + next_states)
-    limits.at_most(len(names), limits.STATES, "states")
-    refuse_case_twins(sorted(set(names) - set(states)), states + next_states, lines, "state")
+def _world_shown_by(name: str, names: list[str], states: list[str], actions: list[str], lines: list[int]) -> World:
     refuse_case_twins(reversed(dict.fromkeys(actions)), actions, lines, "action")
     shown: dict[str, list[str]] = {state: [] for state in names}
     for state, action in dict.fromkeys(zip(states, actions, strict=True)):
@@ -74,7 +72,11 @@ def _numbered(world: World, state: str, action: str, next_state: str, line: int)
 def _find(name: str, names: tuple[str, ...], owner: str, what: str) -> int:
     if name in names:
         return names.index(name)
-    alike = [number for number, other in enumerate(names) if other.casefold() == name.casefold()]
+    alike = [
+        number
+        for number, other in enumerate(names)
+        if other.casefold() == re.sub(r"(?<=[0-9])\.0+$", "", name.casefold())
+    ]
     if len(alike) != 1:
         raise InputError(f"{owner} has no {what} {quoted(name)}. It has {listed(names) or 'none'}.")
     return alike[0]

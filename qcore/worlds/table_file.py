@@ -2,9 +2,8 @@
 
 import math
 
-from qcore import limits
 from qcore.errors import InputError, quoted
-from qcore.sheet import format_rows, ordered_names, read_sheet, refuse_case_twins
+from qcore.sheet import format_rows, read_sheet
 from qcore.worlds.world import PROBABILITY_SLACK, Outcome, World, make_world
 
 _REQUIRED = ("state", "action", "next_state", "reward")
@@ -13,10 +12,7 @@ _OPTIONAL = ("probability", "terminal")
 
 def parse_table(text: str, name: str) -> World:
     sheet = read_sheet(text, _REQUIRED, _OPTIONAL)
-    states, actions, next_states = (sheet.names(column) for column in _REQUIRED[:3])
-    names = ordered_names(states + next_states)
-    limits.at_most(len(names), limits.STATES, "states")
-    refuse_case_twins(sorted(set(names) - set(states)), states + next_states, sheet.lines, "state")
+    (states, next_states, names), actions = sheet.states(), sheet.names("action")
     numbers = {state: number for number, state in enumerate(names)}
     outcomes = map(
         Outcome,

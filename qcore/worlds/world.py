@@ -1,10 +1,10 @@
 """The World type: states, actions and outcomes, and the kernel's table made from them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from qcore import kernel, limits
 from qcore.errors import InputError, listed, quoted
 from qcore.kernel import Floats, Library, Table
 
+_Value = TypeVar("_Value")
+
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 PROBABILITY_SLACK = 1e-5  # lets 0.333333 stand for a third
-_CACHED_TABLES = 12
+_MOST_DERIVED = 64
 
 
 class Outcome(NamedTuple):
@@ -101,7 +103,7 @@ class World:
         return {name: number for number, name in enumerate(self.states)}
 
     @cached_property
-    def _tables(self) -> dict[float, Table]:
+    def _derived(self) -> dict[Hashable, Any]:
         return {}
 
     def state_number(self, name: str | int) -> int:
@@ -152,12 +154,16 @@ class World:
         return [way._replace(probability=1 / len(ways) / len(same)) for same in ways.values() for way in same]
 
     def table(self, p: float = 0.0) -> Table:
-        table = self._tables.get(p)
-        if table is None:
-            if len(self._tables) >= _CACHED_TABLES:
-                self._tables.clear()
-            table = self._tables[p] = self._build_table(p)
-        return table
+        return self.derived(("table", p), lambda: self._build_table(p))
+
+    def derived(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """Something worked out from this world, remembered for as long as the world itself is."""
+        value: _Value | None = self._derived.get(key)
+        if value is None:
+            if len(self._derived) >= _MOST_DERIVED:
+                self._derived.clear()
+            value = self._derived[key] = compute()
+        return value
 
     def _build_table(self, p: float) -> Table:
         width = self.legal.shape[1]

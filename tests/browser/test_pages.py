@@ -64,7 +64,10 @@ def test_the_feature_table_can_be_edited(visit):
 
 def test_the_diagram_grows_in_place_and_arranges_itself(visit):
     page = visit("state_diagram?world=mystery&seed=1&step=20")
-    places = "Object.fromEntries([...document.querySelectorAll('.tracestate-names text')].map(t => [t.textContent, [t.getAttribute('x'), t.getAttribute('y')]]))"
+    places = (
+        "Object.fromEntries([...document.querySelectorAll('.tracestate-names text')].map(t => [t.textContent, "
+        "[t.getAttribute('x'), t.getAttribute('y')]]))"
+    )
     before = page.evaluate(places)
     press(page, "e", "e", "e")
     after = page.evaluate(places)

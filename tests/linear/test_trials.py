@@ -133,7 +133,7 @@ def test_feature_tables_are_numbers_not_code():
     assert (parse_features(format_features(features), 4).table == features.table).all()
     with pytest.raises(InputError, match="must be a finite number"):
         parse_features("x: __import__ 1 1 1 1 1", 3)
-    with pytest.raises(InputError, match="has 2 values. 3 cells need 6"):
+    with pytest.raises(InputError, match=r"has 2 values. 3 cells need 6"):
         parse_features("x: 1 0", 3)
 
 

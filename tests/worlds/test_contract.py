@@ -75,7 +75,7 @@ def test_it_survives_a_round_trip_through_a_table(world):
     if len(world.starts) == 1:
         reread = parse_table(format_table(world, world.p), "again")
         original = solve(world)
-        assert solve(reread, gamma=world.gamma).V == pytest.approx({s: original.V[s] for s in reread.states})
+        assert pytest.approx({s: original.V[s] for s in reread.states}) == solve(reread, gamma=world.gamma).V
         assert reread.states[reread.starts[0][0]] == world.states[world.starts[0][0]]
     else:
         assert len(world.starts) == 300

@@ -184,6 +184,14 @@ def test_a_replay_uses_the_actions_of_the_log_or_else_of_the_world():
         replayed("3,right,4,0\n4,down,3,0", "mitchell")
 
 
+def test_one_state_spelt_in_two_ways():
+    assert list(replayed("1,go,2.0,0\n2,go,10.0,1\n").V) == ["1", "2", "10"]
+    assert list(replayed("1.0,go,2.0,0\n").V) == ["1.0", "2.0"]
+    assert list(replayed("a,go,A,0\nA,go,a,0\n").V) == ["a", "A"]
+    with pytest.raises(InputError, match="Line 2: state 'HALL' differs from 'hall' only in letter case"):
+        replayed("HALL,go,study,0\nstudy,go,hall,0\nhall,go,study,0\n")
+
+
 def test_a_jump_in_a_log_ends_the_epoch_but_still_bootstraps():
     run = replayed("B,east,C,2\nC,south,E,4\nC,east,A,-2\nB,east,C,2\n", alpha=0.5, gamma=1)
     assert (run.Q["B"], run.Q["C"], run.epochs) == ({"east": 2.5}, {"south": 2, "east": -1}, 2)
