@@ -23,7 +23,7 @@ def main() -> None:
             page.keyboard.press(key)
             settle(page)
             frames.append(
-                Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
+                Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE)
             )
     durations = [duration for _, duration in presses]
     frames[0].save(

@@ -79,13 +79,13 @@ def rule_name(step: Step) -> str:
 
 def equation_terms(step: Step, reveal: bool = True) -> list[Term]:
     """The update with its numbers. Unrevealed, the result is a question mark."""
-    inputs = [step.reward] + [step.settings.gamma, step.next_value] * (not step.terminal)
+    inputs = [step.reward] + ([step.settings.gamma, step.next_value] if not step.terminal else [])
     terms = [Term(short(step.reward), "reward", "reward")]
     if not step.terminal:
         terms += [Term("+"), Term(short(step.settings.gamma), "γ"), Term("×")]
         terms += [Term(factor(step.next_value), _lookahead(step)[1], "next")]
     if step.alpha != 1:
-        inputs += [step.old_q] + [step.alpha] * (step.settings.alpha is not None)
+        inputs += [step.old_q] + ([step.alpha] if step.settings.alpha is not None else [])
         # Equation 4 gives exact fractions, which are easier to check than their decimals.
         if step.settings.alpha is None:
             keep, rate = f"{step.visits}/{step.visits + 1}", f"1/{step.visits + 1}"

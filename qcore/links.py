@@ -85,7 +85,7 @@ def _run_parts(run: Run) -> dict[str, str]:
     extras = {
         "forced": format_forced(run.forced),
         "step": run.steps,
-        "furthest": run.furthest * (run.furthest > run.steps),
+        "furthest": run.furthest if run.furthest > run.steps else 0,
     }
     return parameters | {name: str(value) for name, value in extras.items() if value}
 

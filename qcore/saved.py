@@ -131,17 +131,24 @@ def command_for(run: Run) -> str:
     else:
         words = ["qlearn", "--world", _as_argument(world.name), "--seed", str(settings.seed)]
         words += [_STRATEGY_FLAGS[settings.strategy]]
-        words += ["-k", exact(settings.k)] * (settings.strategy == "weighted")
-        words += ["--epsilon", exact(settings.epsilon)] * (settings.strategy == "epsilon-greedy")
-        words += ["--method", settings.method] * (settings.method != usual.method)
-        words += ["--max-steps", str(settings.max_steps)] * (settings.max_steps != usual.max_steps)
+        if settings.strategy == "weighted":
+            words += ["-k", exact(settings.k)]
+        if settings.strategy == "epsilon-greedy":
+            words += ["--epsilon", exact(settings.epsilon)]
+        if settings.method != usual.method:
+            words += ["--method", settings.method]
+        if settings.max_steps != usual.max_steps:
+            words += ["--max-steps", str(settings.max_steps)]
     words += ["-d" if settings.deterministic else "-n"]
     mismoves = not (settings.deterministic or world.is_random or world.script is not None)
-    words += ["-p", exact(settings.p)] * mismoves
-    words += ["--gamma", exact(settings.gamma)] * (settings.gamma != usual.gamma)
+    if mismoves:
+        words += ["-p", exact(settings.p)]
+    if settings.gamma != usual.gamma:
+        words += ["--gamma", exact(settings.gamma)]
     words += [] if settings.alpha is None else ["--alpha", exact(settings.alpha)]
     forced = run.forced_before(run.steps)
-    words += ["--force", format_forced(forced)] * bool(forced)
+    if forced:
+        words += ["--force", format_forced(forced)]
     return shlex.join([*words, "--steps", str(run.steps)])
 
 

@@ -122,12 +122,15 @@ def _on_lattice(fit: Fit, joined: list[frozenset[int]], thin: bool) -> Arrangeme
             lambda _, corner: shapes.hypercube_point(corner, size[0]),
         )
     clauses = [outline, _JOINS[shape]]
-    clauses += [f"{counted(holes, 'corner' if shape == 'hypercube' else 'cell')} not seen"] * (holes > 0)
+    if holes > 0:
+        clauses.append(f"{counted(holes, 'corner' if shape == 'hypercube' else 'cell')} not seen")
     if thin and fit.walls + fit.unknown_pairs:
         clauses.append(f"{counted(fit.walls + fit.unknown_pairs, 'neighbouring pair')} not seen joined")
     elif not thin:
-        clauses += [f"{counted(fit.walls, 'wall')} between neighbours"] * (fit.walls > 0)
-        clauses += ["absorbing states do not join each other"] * (fit.unknown_pairs > 0)
+        if fit.walls > 0:
+            clauses.append(f"{counted(fit.walls, 'wall')} between neighbours")
+        if fit.unknown_pairs > 0:
+            clauses.append("absorbing states do not join each other")
     return Arrangement(shape, clauses, {state: point(*cell) for state, cell in cells.items()}, size)
 
 

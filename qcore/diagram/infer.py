@@ -52,8 +52,8 @@ class Diagram:
             if data := graph.get_edge_data(move.state, move.next_state):
                 data["count"] += move.times
                 data["moves"] += (
-                    "; " * bool(data["moves"]) + f"from {move.state} by {move.action}, reward {move.reward:g}"
-                )
+                    "; " if data["moves"] else ""
+                ) + f"from {move.state} by {move.action}, reward {move.reward:g}"
         return graph
 
     def to_json(self) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def infer_diagram(source: Run | Experience) -> Diagram:
     positions = {state: arrangement.positions[number] for state, number in place.items()}
     positions |= _parked(apart, positions.values())
     unfinished = open_ended | little_seen
-    clauses = arrangement.clauses + [f"{counted(len(apart), 'state')} not joined to the rest"] * bool(apart)
+    clauses = arrangement.clauses + ([f"{counted(len(apart), 'state')} not joined to the rest"] if apart else [])
     return Diagram(
         states=states,
         starts=list(experience.starts),
@@ -115,7 +115,7 @@ def infer_diagram(source: Run | Experience) -> Diagram:
         unfinished=[state for state in states if state in unfinished],
         shape=arrangement.shape,
         size=arrangement.size,
-        rule="so far, " * bool(unfinished or uncertain) + "; ".join(clauses),
+        rule=("so far, " if unfinished or uncertain else "") + "; ".join(clauses),
         positions={state: positions[state] for state in states},
     )
 

@@ -65,13 +65,16 @@ class Answer:
             return ""
         first = next(iter(self.settings.values()))
         gammas = ", ".join(map(short, dict.fromkeys(each.gamma for each in self.settings.values())))
-        own = " It has randomness of its own, so updates use equation 3 and p does not apply." * self.world.is_random
+        own = (
+            " It has randomness of its own, so updates use equation 3 and p does not apply."
+            if self.world.is_random
+            else ""
+        )
         cut = f"; {counted(self.truncated, 'epoch')} reached it" if self.truncated else "; none reached it"
         return (
             f"World {self.world.name}, γ = {gammas}.{own} Means of {counted(self.runs, 'run')} with seeds "
-            f"{first.seed} to "
-            f"{first.seed + self.runs - 1}; ± gives 95% intervals. "
-            f"Epochs were capped at {counted(first.max_steps, 'step')}{cut}."
+            f"{first.seed} to {first.seed + self.runs - 1}; ± gives 95% intervals. Epochs were capped at "
+            f"{counted(first.max_steps, 'step')}{cut}."
         )
 
 
@@ -112,7 +115,7 @@ def interval(value: Estimate) -> str:
     if np.isnan(mean):
         return "none"
     if not margin > 1e-9 * abs(mean):
-        return short(mean, 4) + " ± 0" * (not np.isnan(margin))
+        return short(mean, 4) + (" ± 0" if not np.isnan(margin) else "")
     # Both are shown down to the margin's second digit.
     places = min(8, max(0, 1 - int(np.floor(np.log10(margin)))))
     return f"{mean:z,.{places}f} ± {margin:,.{places}f}".replace("-", "−")

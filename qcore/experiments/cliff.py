@@ -12,6 +12,12 @@ from qcore.settings import METHODS
 from qcore.solve import greedy_worth, solve
 from qcore.worlds import named_world
 
+_WHY = (
+    "Q-learning values the greedy policy, which never falls, so it walks the edge, where an exploring step sometimes "
+    "costs 100. SARSA values the policy that it really follows, exploration included, so it keeps its distance."
+)
+_VERDICTS = {0: "the difference is not significant", 1: "Q-learning earns more", -1: "Q-learning earns less"}
+
 
 def _cliff(setup: Setup) -> Answer:
     world, epochs = named_world("cliff"), setup.one("epochs")
@@ -39,18 +45,12 @@ def _cliff(setup: Setup) -> Answer:
     )
     order = compare(q_late, sarsa_late)
     finding = (
-        f"Q-learning's greedy path is the {short(-best)}-step one along the edge in "
-        f"{percent(q_edge.mean() / 100)} of runs, SARSA's in "
-        f"{percent(sarsa_edge.mean() / 100)}. While still exploring, "
-        f"Q-learning earns {interval(estimate(q_late))} per epoch and SARSA "
-        f"{interval(estimate(sarsa_late))}: "
-        f"{('the difference is not significant', 'Q-learning earns more', 'Q-learning earns less')[order]}."
+        f"Q-learning's greedy path is the {short(-best)}-step one along the edge in {percent(q_edge.mean() / 100)} "
+        f"of runs, SARSA's in {percent(sarsa_edge.mean() / 100)}. While still exploring, Q-learning earns "
+        f"{interval(estimate(q_late))} per epoch and SARSA {interval(estimate(sarsa_late))}: "
+        f"{_VERDICTS[order]}."
     )
-    why = (
-        "Q-learning values the greedy policy, which never falls, so it walks the edge, "
-        "where an exploring step sometimes costs 100. "
-        "SARSA values the policy that it really follows, exploration included, so it keeps its distance."
-    ) * (order < 0 < compare(q_edge, sarsa_edge))
+    why = _WHY if order < 0 < compare(q_edge, sarsa_edge) else ""
     return answer_from(world, batches, [plot], epoch_table(batches, columns, [epochs]), finding, why)
 
 

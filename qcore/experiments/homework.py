@@ -72,7 +72,8 @@ def _random_against_max_first(setup: Setup) -> Answer:
     holds = all(compare(random[title], greedy[title]) > 0 for title in ("% of Q non-zero", "Steps per epoch"))
     plots = [setup.by_epoch(batches, title) for title in ("% of Q non-zero", "Reward per epoch", "Reward per step")]
     table = epoch_table(batches, columns, sorted(set(setup.values["epochs"])))
-    return answer_from(setup.world, batches, plots, table, finding, reasons.why_greed_learns_less(setup.world) * holds)
+    why = reasons.why_greed_learns_less(setup.world) if holds else ""
+    return answer_from(setup.world, batches, plots, table, finding, why)
 
 
 def _k_sweep(setup: Setup) -> Answer:
@@ -90,12 +91,12 @@ def _k_sweep(setup: Setup) -> Answer:
     ):
         finding = "At k = 1 every run is identical to the random strategy's. "
     ends = {
-        title: _change(values[:, 0], values[:, -1], "%" * title.startswith("%")) for title, values in results.items()
+        title: _change(values[:, 0], values[:, -1], "%" if title.startswith("%") else "")
+        for title, values in results.items()
     }
     finding += (
-        f"From k = {short(ks[0])} to {short(ks[-1])}, "
-        f"the number of steps per epoch {ends['Steps per epoch']}, reward per step "
-        f"{ends['Reward per step']}, and the non-zero share of Q {ends['% of Q non-zero']}. "
+        f"From k = {short(ks[0])} to {short(ks[-1])}, the number of steps per epoch {ends['Steps per epoch']}, "
+        f"reward per step {ends['Reward per step']}, and the non-zero share of Q {ends['% of Q non-zero']}. "
     )
     rewards = results["Reward per epoch"]
     peak = int(rewards.mean(axis=0).argmax())
@@ -107,11 +108,11 @@ def _k_sweep(setup: Setup) -> Answer:
     else:
         finding += f"Reward per epoch {ends['Reward per epoch']}."
     trade = trends["Steps per epoch"] < 0 and trends["% of Q non-zero"] < 0
-    finding += " The trade-off: a higher k finishes sooner, but learns less of the world." * trade
-    why = (
-        f"{reasons.why_greed_learns_less(setup.world) * trade} "
-        f"{reasons.why_reward_peaks(setup.world) * (trade and peaks)}"
-    )
+    if trade:
+        finding += " The trade-off: a higher k finishes sooner, but learns less of the world."
+    why = reasons.why_greed_learns_less(setup.world) if trade else ""
+    if trade and peaks:
+        why += " " + reasons.why_reward_peaks(setup.world)
     return answer_from(
         setup.world, batches, plots, epoch_table(batches, measures(setup.world), [epochs]), finding, why.strip()
     )
@@ -130,7 +131,8 @@ def _strategies_under_noise(setup: Setup) -> Answer:
         )
     lines = "; ".join(f"at {', '.join(counts)} epochs, {order}" for order, counts in orders.items())
     finding = f"Reward per step, in order: {lines}. "
-    finding += "Here ≈ marks a difference that is not significant. " * ("≈" in lines)
+    if "≈" in lines:
+        finding += "Here ≈ marks a difference that is not significant. "
     if ">" not in lines:
         finding += "So no consistent order was found."
     else:
@@ -140,16 +142,9 @@ def _strategies_under_noise(setup: Setup) -> Answer:
             else "So the relation is not the same at every length."
         )
     greedy, random, _ = batches.values()
-    holds = (
-        compare(greedy.reward_per_step[:, -1], random.reward_per_step[:, -1])
-        > 0
-        > compare(greedy.steps[:, -1], random.steps[:, -1])
-    )
-    why = (
-        "Reward comes only at the end of an epoch here, so reward per step favours short epochs. "
-        "A strategy that uses its Q "
-        "values shortens them as it learns; the random one never uses what it has learned."
-    ) * (holds and reasons.pays_only_at_the_end(setup.world))
+    earns_more = compare(greedy.reward_per_step[:, -1], random.reward_per_step[:, -1]) > 0
+    ends_sooner = compare(greedy.steps[:, -1], random.steps[:, -1]) < 0
+    why = reasons.why_short_epochs_pay(setup.world) if earns_more and ends_sooner else ""
     plots = [setup.by_epoch(batches, title) for title in ("Reward per step", "Steps per epoch")]
     return answer_from(setup.world, batches, plots, epoch_table(batches, measures(setup.world), marks), finding, why)
 

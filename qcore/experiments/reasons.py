@@ -37,12 +37,22 @@ def why_the_start_waits(world: World) -> str:
 
 
 def why_greed_learns_less(world: World) -> str:
+    if not pays_only_at_the_end(world):
+        return ""
     return (
-        "Untried actions are worth 0 here and any route to a prize is worth more, "
-        "so the greedier the learner, the sooner it "
-        "settles on the first route that it finds. That makes its epochs short, "
-        "but it stops learning about everything else."
-    ) * pays_only_at_the_end(world)
+        "Untried actions are worth 0 here and any route to a prize is worth more, so the greedier the learner, "
+        "the sooner it settles on the first route that it finds. That makes its epochs short, but it stops "
+        "learning about everything else."
+    )
+
+
+def why_short_epochs_pay(world: World) -> str:
+    if not pays_only_at_the_end(world):
+        return ""
+    return (
+        "Reward comes only at the end of an epoch here, so reward per step favours short epochs. A strategy that "
+        "uses its Q values shortens them as it learns; the random one never uses what it has learned."
+    )
 
 
 def why_reward_peaks(world: World) -> str:
@@ -64,16 +74,15 @@ def why_random_ignores_p(world: World, p: float) -> str:
                 found[outcome[:3]] = found.get(outcome[:3], 0) + outcome.probability
         return found
 
-    for state in range(len(world.states)) if world.has_model else ():
+    if not world.has_model:
+        return ""
+    for state in range(len(world.states)):
         without, with_mismoves = odds(0, state), odds(p, state)
         if without.keys() != with_mismoves.keys() or not np.allclose(
             [with_mismoves[key] for key in without], list(without.values())
         ):
             return ""
-    return (
-        "In this world a mismove only swaps one random neighbour for another, "
-        "so p cannot matter to the random strategy."
-    ) * world.has_model
+    return "Here a mismove only swaps one random neighbour for another, so p cannot matter to the random strategy."
 
 
 def how_p_changes_the_optimum(world: World, low: float, high: float) -> str:

@@ -136,8 +136,9 @@ def _leader(batches: Mapping[str, Batch]) -> str:
 
 
 def _name(settings: Settings, varying: set[str]) -> str:
-    parts = [TITLES[settings.method]] * ("method" in varying)
-    parts += [settings.exploration] * (bool(varying & {"strategy", "k", "epsilon"}) or not varying)
+    parts = [TITLES[settings.method]] if "method" in varying else []
+    if varying & {"strategy", "k", "epsilon"} or not varying:
+        parts.append(settings.exploration)
     values = {name: getattr(settings, name) for name in _SYMBOLS if name in varying}
     return ", ".join(
         parts + [f"{_SYMBOLS[name]} = {'default' if v is None else short(v, 12)}" for name, v in values.items()]

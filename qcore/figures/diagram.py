@@ -125,7 +125,7 @@ def _hover_texts(diagram: Diagram, overlay: Overlay) -> list[str]:
     for state, own in lines.items():
         value = f", V = {short(overlay.values[state])}" if state in overlay.values else ""
         untried = [f"untried: {', '.join(diagram.untried[state])}"] if state in diagram.untried else []
-        more = [f"and {len(own) - _HOVER_LINES} more"] * (len(own) > _HOVER_LINES)
+        more = [f"and {len(own) - _HOVER_LINES} more"] if len(own) > _HOVER_LINES else []
         texts.append("<br>".join(map(draw.plain, [f"State {state}{value}", *own[:_HOVER_LINES], *more, *untried])))
     return texts
 

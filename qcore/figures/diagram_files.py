@@ -24,7 +24,7 @@ def sentence(diagram: Diagram) -> str:
 def moves_table(diagram: Diagram, most: int = 2000) -> Markup:
     def rows(moves: Sequence[Move], kind: str) -> list[list[str]]:
         return [
-            [m.state, m.action, m.next_state, f"{m.times:,}", short(m.reward), kind + ", ends" * m.terminal]
+            [m.state, m.action, m.next_state, f"{m.times:,}", short(m.reward), kind + (", ends" if m.terminal else "")]
             for m in moves
         ]
 
@@ -52,7 +52,7 @@ def to_dot(diagram: Diagram) -> str:
     graph = diagram.graph
     lines = ["graph states {", f"  layout=neato; label={_quoted(diagram.rule)};"]
     for state, data in graph.nodes(data=True):
-        style = f"shape={'doublecircle' if data['absorbing'] else 'circle'}" + ", style=bold" * data["start"]
+        style = f"shape={'doublecircle' if data['absorbing'] else 'circle'}" + (", style=bold" if data["start"] else "")
         lines.append(f'  {_quoted(state)} [label={_quoted(state)}, pos="{data["x"]:g},{0 - data["y"]:g}!", {style}];')
     lines += [
         f"  {_quoted(one)} -- {_quoted(other)} [tooltip={_quoted(moves)}];"

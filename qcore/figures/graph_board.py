@@ -145,7 +145,7 @@ class SlideBoard(_CircleBoard):
                         label_at = draw.towards(start, end, math.dist(start, end) / 2, -bulge - 36)
                     chance = f"{short(outcome.probability, 3)}, " if len(outcomes) > 1 else ""
                     name = draw.plain(world.actions[state][action], 14)
-                    ends = " end" * (outcome.terminal and bool(world.actions[outcome.next_state]))
+                    ends = " end" if outcome.terminal and bool(world.actions[outcome.next_state]) else ""
                     label = f"<b>{name}</b><br>{chance}{prize_label(outcome.reward)}{ends}"
                     arrows.append((state, action, line, draw.arrowhead(tip, behind, 18, 16), label_at, label))
         return arrows

@@ -61,7 +61,8 @@ class ListBoard(Board):
         for number in range(blocks):
             left = number * block + self._label_width
             labels += [((left + (c + 0.5) * tile_width, _ROW / 2), name) for c, name in enumerate(headings)]
-            labels += [((left + tile_width + after / 2, _ROW / 2), "best")] * is_v
+            if is_v:
+                labels.append(((left + tile_width + after / 2, _ROW / 2), "best"))
         for state, name in enumerate(world.states):
             left = state // self._rows * block + self._label_width
             top = (state % self._rows + 1) * _ROW

@@ -118,8 +118,10 @@ def _layout(problem: Problem, kind: str, typed: list[Typed]) -> tuple[list[str],
         return [f"cell {cell}, {action}" for cell in range(problem.cells) for action in ACTIONS], list(
             range(problem.cells)
         )
-    by_group = f"{2 * len(groups)} Q values (LEFT then RIGHT for each group of like cells), or " * (
-        len(groups) < problem.cells
+    by_group = (
+        f"{2 * len(groups)} Q values (LEFT then RIGHT for each group of like cells), or "
+        if len(groups) < problem.cells
+        else ""
     )
     raise InputError(f"Type {by_group}{2 * problem.cells} (LEFT then RIGHT for each cell). There are {len(typed)}.")
 

@@ -74,7 +74,11 @@ def result_tables(problem: Problem, trial: WorkedTrial, blank: bool = False) -> 
         parts = [slice(first, first + _CELLS_PER_TABLE) for first in range(0, len(headings), _CELLS_PER_TABLE)]
         texts = {name: ["" if blank else decimal(value) for value in values] for name, values in rows.items()}
         return [
-            table([corner, *headings[part]], [[name, *row[part]] for name, row in texts.items()], kind="blank" * blank)
+            table(
+                [corner, *headings[part]],
+                [[name, *row[part]] for name, row in texts.items()],
+                kind="blank" if blank else "",
+            )
             for part in parts
         ]
 
@@ -93,9 +97,8 @@ def worksheet_html(problem: Problem, worked: Sequence[WorkedTrial]) -> str:
         "p",
         f"A robot moves LEFT or RIGHT along {problem.cells} cells, numbered from 0. Either action in cell A pays "
         f"{first}, either action in cell B pays {last}, and both end the trial. Q(s, a) is the sum of wᵢ · fᵢ(s, a). "
-        f"After each step, every wᵢ grows by α · δ · fᵢ(s, a), where δ = r + γ · max Q(s′, a′) − Q(s, a). "
-        f"Use α = {decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. "
-        f"The weights start at {starting} and carry over.",
+        "After each step, every wᵢ grows by α · δ · fᵢ(s, a), where δ = r + γ · max Q(s′, a′) − Q(s, a). Use α = "
+        f"{decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. The weights start at {starting} and carry over.",
     )
     rows = [[f"f{number}", name, _where(problem, number)] for number, name in enumerate(problem.features.names)]
     answer = can_represent(problem)
@@ -185,5 +188,6 @@ def _where(problem: Problem, feature: int) -> str:
         cuts = [cell for cell in range(problem.cells) if cell == 0 or values[cell] != values[cell - 1]]
         for first, end in zip(cuts, [*cuts[1:], problem.cells], strict=True):
             if values[first]:
-                parts.append(f"{decimal(values[first])} for {name} in {first}{f'–{end - 1}' * (end - first > 1)}")
+                cells = f"{first}–{end - 1}" if end - first > 1 else first
+                parts.append(f"{decimal(values[first])} for {name} in {cells}")
     return "; ".join(parts) or "0"

@@ -36,7 +36,7 @@ def corridor(problem: Problem, start: int, robot: Markup | None, *rows: object) 
 
 def robot(cell: float, exited: bool, jumps: bool) -> Markup:
     return tag(
-        f"div.robot.{'exited' * exited}.{'jumps' * jumps}",
+        "div.robot.exited" if exited else "div.robot.jumps" if jumps else "div.robot",
         tag("i"),
         style=f"--cell:{cell}",
         role="img",
@@ -73,7 +73,7 @@ def policy_lane(title: str, chosen: Flags, faults: Collection[int] = ()) -> Mark
         tag(
             "div.value.arrow.fault" if cell in faults else "div.value.arrow",
             arrows[left, right],
-            " ✗" * (cell in faults),
+            " ✗" if cell in faults else "",
         )
         for cell, (left, right) in enumerate(chosen.tolist())
     ]
@@ -98,7 +98,7 @@ def weight_bars(problem: Problem, weights: Sequence[float], update: Update | Non
         )
         rows.append(
             tag(
-                f"div.weight.{'active' * bool(feature)}",
+                "div.weight.active" if feature else "div.weight",
                 tag("span.lamp", f"f{number} = {decimal(feature, 3)}" if update else f"f{number}"),
                 tag("span.name", name),
                 tag("span.bar", bar, style=f"--zero:{-low / span:.2%}"),

@@ -86,7 +86,8 @@ def _drive(workspace: Workspace, problem: Problem, event: Event) -> None:
     trials = trials_of(workspace, problem)
     if event.act == "undrive":
         last = trials.pop()
-        trials += [last._replace(actions=last.actions[:-1])] * (len(last.actions) > 1 or not trials)
+        if len(last.actions) > 1 or not trials:
+            trials.append(last._replace(actions=last.actions[:-1]))
     elif worked_of(workspace, problem)[-1].exited:
         trials.append(Trial(problem.start, (int(event.value == "1"),)))
     else:
@@ -103,10 +104,10 @@ def _script(trial: WorkedTrial, update: Update | None) -> list[object]:
         tag("span.chip.now" if number == step else "span.chip", ACTIONS[action])
         for number, action in enumerate(trial.trial.actions[first : first + _SHOWN_ACTIONS], first + 1)
     ]
-    more = " …" * (len(trial.trial.actions) > first + _SHOWN_ACTIONS)
+    more = " …" if len(trial.trial.actions) > first + _SHOWN_ACTIONS else ""
     return [
         f"From cell {trial.trial.start}: ",
-        "… " * (first > 0),
+        "… " if first > 0 else "",
         actions,
         more,
         trial.note and tag("span.aside-note", trial.note),
@@ -155,7 +156,8 @@ def _working(problem: Problem, so_far: list[Frame]) -> Markup:
         f"w{i}" if f == 1 else f"{decimal(f, 3)}·w{i}"
         for i, f in problem.features.active[update.cell][update.action][:8]
     )
-    summed += " + …" * (len(problem.features.active[update.cell][update.action]) > 8)
+    if len(problem.features.active[update.cell][update.action]) > 8:
+        summed += " + …"
     nudge = problem.alpha * update.td_error
     move = "it exits" if update.next_cell is None else f"it moves to cell {update.next_cell}"
     return controls.panel(
@@ -181,7 +183,7 @@ def _results(problem: Problem, so_far: list[Frame]) -> list[object]:
     finished = [trial for trial, update in so_far if update and update is trial.updates[-1]]
     done = [(trial.number, update) for trial, update in so_far if update]
     rows = [worksheet.update_row(*each) for each in done[-_TABLE_ROWS:]]
-    caption = "Updates so far" + f" (the last {_TABLE_ROWS}; the download has all)" * (len(done) > _TABLE_ROWS)
+    caption = "Updates so far" + (f" (the last {_TABLE_ROWS}; the download has all)" if len(done) > _TABLE_ROWS else "")
     return [
         [
             tag(

@@ -81,7 +81,7 @@ def policy_question(workspace: Workspace, problem: Problem) -> None:
         lanes.append(picture.policy_lane("With these weights", greedy))
         title = "Weights that do it" if answer.witness else "Weights that are optimal from the start"
         used = ", ".join(f"w{number} = {decimal(weight, 6)}" for number, weight in enumerate(shown) if weight)
-        weights = tag("p.large", f"{title}: ", tag("b", used or "any"), ", and 0 for the rest." * bool(used))
+        weights = tag("p.large", f"{title}: ", tag("b", used or "any"), ", and 0 for the rest." if used else "")
     Stage(workspace, "policy").show(
         tag("h3", "Can these features express the optimal policy?"),
         tag("p.large.verdict", answer.verdict),
@@ -119,7 +119,7 @@ def free_training(workspace: Workspace, problem: Problem) -> None:
     series = [
         Series(name, trials, result.history[trials, n], markers=False) for n, name in enumerate(names[:_CHART_WEIGHTS])
     ]
-    title = "Weights" + f" (the first {_CHART_WEIGHTS})" * (len(names) > _CHART_WEIGHTS)
+    title = "Weights" + (f" (the first {_CHART_WEIGHTS})" if len(names) > _CHART_WEIGHTS else "")
     chart = stage.figure("weights", line_chart(series, "Trial", title), "The weights over the trials", "chart")
     lanes = [
         *picture.q_lanes(problem, "Q(s, {})", problem.q_table(result.weights), places=3),

@@ -58,7 +58,11 @@ def status(sweeps: Sweeps) -> str:
         )
     if sweeps.at == sweeps.last and sweeps.settles:
         return f"Settled after {counted(sweeps.at, 'sweep')}: these are the exact values, to nine digits or so."
-    ending = f" The page stops at {sweeps.last:,} sweeps, before the values have settled." * (sweeps.at == sweeps.last)
+    ending = (
+        f" The page stops at {sweeps.last:,} sweeps, before the values have settled."
+        if sweeps.at == sweeps.last
+        else ""
+    )
     return (
         f"The largest change in this sweep was {short(float(np.abs(sweeps.values - sweeps.earlier).max()))}. "
         f"Click a state to see its sums.{ending}"
@@ -85,7 +89,7 @@ def backup(sweeps: Sweeps, state: int) -> Markup:
             f"{short(o.probability, 3)} × {target}" if len(outcomes) > 1 else target.strip("[]")
             for o, target in zip(outcomes, targets, strict=True)
         ]
-        total = " + ".join(terms[:_SHOWN_OUTCOMES]) + " + …" * (len(terms) > _SHOWN_OUTCOMES)
+        total = " + ".join(terms[:_SHOWN_OUTCOMES]) + (" + …" if len(terms) > _SHOWN_OUTCOMES else "")
         line = [f"Q({world.states[state]}, {names[action]}) ← {total} ≈ ", tag("b", short(sweeps.q[state, action]))]
         lines.append(tag("p.sum", line, tag("span.chip.now", "max") if best[action] else None))
     empty = (

@@ -83,8 +83,10 @@ def handle_run(workspace: Workspace, event: Event) -> None:
         run.train(workspace.get(options.MANY_EPOCHS) if event.act == "epochs" else 1, last_step=end)
     elif event.act == "until":
         _until_start_valued(workspace, end)
-    elif event.act in ("back", "reset", "seek"):
-        run.seek(max(0, min(end, int(event.value) if event.act == "seek" else (run.steps - 1) * (event.act == "back"))))
+    elif event.act == "seek":
+        run.seek(min(end, int(event.value)))
+    elif event.act in ("back", "reset"):
+        run.back(1 if event.act == "back" else run.steps)
     if event.act in ("step", "tick", "force") and run.steps == before + 1 and workspace.get(options.PREDICT):
         workspace.set(options.HELD_BACK, run.steps)
     if run.steps >= limits.APP_STEPS:

@@ -45,9 +45,8 @@ def world_settings(workspace: Workspace, mismoves: bool = True) -> None:
             help="Moves may go astray, and updates use equation 3.",
         )
     fields = [("gamma", "Discount γ")]
-    fields += [("p", "Mismove p")] * (
-        mismoves and world.has_model and not (world.is_random or workspace.run.settings.deterministic)
-    )
+    if mismoves and world.has_model and not (world.is_random or workspace.run.settings.deterministic):
+        fields.append(("p", "Mismove p"))
     for (name, label), column in zip(fields, st.columns(len(fields)), strict=True):
         _number(workspace, name, label, column.number_input, max_value=1.0)
 

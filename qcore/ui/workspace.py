@@ -36,7 +36,8 @@ class Workspace:
         self.needs_full_rerun = False
         self.handled: dict[str, int] = {}  # by stage: the last event dealt with
         self.widgets: dict[str, tuple[str, object]] = {}  # by name: its Streamlit key, and what it shows
-        self.scratch: dict[str, Any] = {}  # results that can be worked out again; one for each name
+        self.scratch: dict[str, Any] = {}  # passing state that a link need not carry
+        self._memos: dict[str, tuple[object, Any]] = {}
         self._options: dict[str, str] = {}
         try:
             self.run = self._follow(query)
@@ -60,9 +61,9 @@ class Workspace:
 
     def memo(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
         """The last result under this name, unless the key has changed since."""
-        if name not in self.scratch or self.scratch[name][0] != key:
-            self.scratch[name] = key, compute()
-        result: _Value = self.scratch[name][1]
+        if name not in self._memos or self._memos[name][0] != key:
+            self._memos[name] = key, compute()
+        result: _Value = self._memos[name][1]
         return result
 
     def say(self, text: str) -> None:
@@ -93,6 +94,7 @@ class Workspace:
         if run.world is not self.run.world:
             self._forget_world_options()
         self.run, self.playing = run, False
+        self._memos.clear()
         self.say(reason)
 
     def remember(self, run: Run) -> None:

@@ -57,7 +57,9 @@ def files(workspace: Workspace) -> None:
             WorldFile(f"{world.name}.toml", GRID_FILES[world.name].lstrip()) if world.name in GRID_FILES else None
         )
         if file:
-            download("Its file", file.name, lambda: file.text)
+            # A log may bear any name, and must not come down as, say, a web page.
+            safe_suffix = file.name.lower().endswith((".toml", ".csv", ".tsv", ".txt"))
+            download("Its file", file.name if safe_suffix else f"{file.name}.csv", lambda: file.text)
         if file and file.name.lower().endswith(".toml"):
             st.button("Edit a copy", on_click=guarded(workspace, partial(grid_editor.open_copy, workspace, file.text)))
         if world.has_model and len(world.starts) == 1:

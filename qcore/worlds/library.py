@@ -157,7 +157,8 @@ def _shim(header: Path, folder: Path) -> ctypes.CDLL:
     for number, dialect in enumerate(_DIALECTS):
         built = folder / f"shim{number}.so"
         command = [*dialect, "-O2", "-shared", "-fPIC", "-Werror=implicit-function-declaration"]
-        command += ["-undefined", "dynamic_lookup"] * (sys.platform == "darwin")
+        if sys.platform == "darwin":
+            command += ["-undefined", "dynamic_lookup"]
         command += [f"-DQSTEP_MAGNITUDE={limits.MAGNITUDE}", "-include", str(header), str(source), "-o", str(built)]
         try:
             compiled = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
