@@ -285,4 +285,5 @@ class Run:
 
 
 def _rows(memory: Memory, first: int) -> Floats:
-    return memory.recent.take(np.arange(first, memory.counts[kernel.STEPS]), axis=0, mode="wrap")
+    # Not mode="wrap", which wraps by repeated subtraction.
+    return memory.recent.take(np.arange(first, memory.counts[kernel.STEPS]) % len(memory.recent), axis=0)

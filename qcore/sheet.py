@@ -22,11 +22,12 @@ _OTHER_NAMES = {
     "state": ("s", "from", "fromstate", "currentstate"),
     "action": ("a", "act"),
     "next_state": ("nextstate", "s'", "s′", "s’", "sprime", "next", "to", "tostate", "newstate"),
-    "reward": ("r", "rewards"),
+    "reward": ("r", "rewards", "rew", "payoff", "r(s)", "r(s,a)", "immediatereward"),
     "probability": ("p", "prob", "probabilities"),
-    "terminal": ("done", "terminated", "isterminal"),
+    "terminal": ("done", "isdone", "terminated", "isterminal", "absorbing", "end", "ends", "final"),
     "epoch": ("episode", "trial"),
 }
+_HINTS = {"reward": "rew|pay|cost", "terminal": "term|done|absorb|finish", "probability": "prob|chance"}
 _COLUMNS = {other: name for name, others in _OTHER_NAMES.items() for other in (name, *others)}
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y", "t", "x", "wahr", "vrai", "verdadero"), True)
 _TRUTH |= dict.fromkeys(("", "0", "false", "no", "n", "f", "falsch", "faux", "falso"), False)
@@ -180,8 +181,12 @@ def _column_places(header: list[str], line: int, known: list[str]) -> dict[str, 
         if name in known and names.count(name) > 1:
             raise InputError(f"Line {line}: two columns stand for {name}.")
         # Other columns are ignored, but a misspelt one would silently change the result.
-        if name not in known and (near := difflib.get_close_matches(name, absent, 1, cutoff=0.7)):
-            raise InputError(f"Line {line}: unknown column {quoted(cell.strip())}. Did you mean {near[0]}?")
+        near = difflib.get_close_matches(name, absent, 1, cutoff=0.7)
+        near += [other for other in absent if other in _HINTS and re.search(_HINTS[other], name)]
+        if name not in known and near:
+            raise InputError(
+                f"Line {line}: unknown column {quoted(cell.strip())}. Did you mean {near[0]}? Rename or remove it."
+            )
     return {name: names.index(name) for name in known if name in names}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from qcore.endings import REST, can_finish, can_idle, on_endless_loops
 from qcore.errors import InputError, listed
 from qcore.kernel import Flags, Floats, Integers, Table
 from qcore.settings import Settings
@@ -16,11 +17,10 @@ from qcore.worlds.world import World
 _DENSE_STATES = 400  # below this, a dense solve beats importing SciPy
 _CELLS_AT_ONCE = 60_000
 _SETTLED = 1e-9
-_REST = -1  # the policy of a state that has no action, or that idles for ever at no cost
 
 
 class UnboundedError(InputError):
-    """With gamma = 1, some state is worth plus or minus infinity."""
+    """With gamma = 1, some state is worth plus or minus infinity, or has no total at all."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def solve(
     while True:
         visited.add(hash(policy.tobytes()))
         chances = (np.arange(legal.shape[1]) == policy[:, None]).astype(float)
-        if gamma == 1 and not (ends := _can_finish(table, chances > 0, policy == _REST)[0]).all():
+        if gamma == 1 and not (ends := can_finish(table, chances > 0, policy == REST)[0]).all():
             raise _unbounded(world, ~ends, "can collect reward for ever")
         values = policy_values(table, gamma, chances)
         q = backup(table, gamma, values)
@@ -84,7 +84,12 @@ def solve(
         policy = np.where(better if gamma == 1 else legal[states, 0], greedy, policy)
         if hash(policy.tobytes()) in visited:
             break
-    return Solution(world, q, best)
+    solution = Solution(world, q, best)
+    # A loop of best actions breaks even. Staying on it would beat a negative value, but has no total.
+    losing = best < -1e-9 * np.abs(best).max()
+    if gamma == 1 and losing.any() and (undecided := losing & on_endless_loops(table, solution.optimal)).any():
+        raise _unbounded(world, undecided, "can go round for ever while gains and losses cancel", "undefined")
+    return solution
 
 
 def backup(table: Table, gamma: float, values: Floats) -> Floats:
@@ -138,8 +143,8 @@ def greedy_worth(table: Table, legal: Flags, gamma: float, qs: Floats) -> Floats
         copies, allowed = _copies(table, len(some)), some.reshape(-1, legal.shape[1])
         endless = resting = np.zeros(len(allowed), bool)
         if gamma == 1:
-            resting = _can_idle(copies, allowed, every_action=True)
-            endless = _can_finish(copies, allowed, ~_can_finish(copies, allowed, resting)[0], by_ending=False)[0]
+            resting = can_idle(copies, allowed, every_action=True)
+            endless = can_finish(copies, allowed, ~can_finish(copies, allowed, resting)[0], by_ending=False)[0]
         chances = allowed / np.maximum(1, allowed.sum(axis=1, keepdims=True)) * ~(resting | endless)[:, None]
         values = np.where(endless, np.nan, policy_values(copies, gamma, chances)).reshape(len(some), -1)
         worths.append(values[:, table.start_states] @ table.start_chances[0])
@@ -174,43 +179,15 @@ def _look_ahead(table: Table, gamma: float, q: Floats, legal: Flags) -> Floats:
 def _first_policy(world: World, table: Table, gamma: float) -> Integers:
     """Undiscounted values can only be solved for under a policy that surely ends, or idles for free."""
     if gamma < 1:
-        return np.where(world.legal[:, 0], 0, _REST)
-    ends, policy = _can_finish(table, world.legal, _can_idle(table, world.legal))
+        return np.where(world.legal[:, 0], 0, REST)
+    ends, policy = can_finish(table, world.legal, can_idle(table, world.legal))
     if not ends.all():
         raise _unbounded(world, ~ends, "can never reach the end of an epoch, and the rewards never stop")
     return policy
 
 
-def _can_idle(table: Table, allowed: Flags, every_action: bool = False) -> Flags:
-    """States from which some (or every) allowed action goes on paying nothing for ever."""
-    possible = table.chances > 0
-    free = ~(possible & (table.rewards != 0)).any(axis=1)
-    idle = np.ones(len(allowed), bool)
-    while True:
-        stays = (idle[table.next_states] | table.terminals | ~possible).all(axis=1)
-        good = (free & stays).reshape(allowed.shape)
-        still = (good | ~allowed).all(axis=1) if every_action else (good & allowed).any(axis=1)
-        still |= ~allowed.any(axis=1)
-        if (still == idle).all():
-            return idle
-        idle = still
-
-
-def _can_finish(table: Table, allowed: Flags, goals: Flags, by_ending: bool = True) -> tuple[Flags, Integers]:
-    """The states from which allowed actions may reach a goal or end the epoch, and the action to take."""
-    reached, policy = goals.copy(), np.full(len(goals), _REST)
-    while True:
-        arrives = np.where(table.terminals, by_ending, reached[table.next_states]) & (table.chances > 0)
-        progress = np.where(allowed, (table.chances * arrives).sum(axis=1).reshape(allowed.shape), 0)
-        fresh = progress.any(axis=1) & ~reached
-        if not fresh.any():
-            return reached, policy
-        policy[fresh] = progress.argmax(axis=1)[fresh]
-        reached |= fresh
-
-
-def _unbounded(world: World, states: Flags, reason: str) -> UnboundedError:
+def _unbounded(world: World, states: Flags, reason: str, fault: str = "unbounded") -> UnboundedError:
     names = listed((world.states[state] for state in np.flatnonzero(states)), most=5)
     return UnboundedError(
-        f"With gamma = 1 the values are unbounded: from state {names} the agent {reason}. Use a gamma below 1."
+        f"With gamma = 1 the values are {fault}: from state {names} the agent {reason}. Use a gamma below 1."
     )

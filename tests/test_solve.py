@@ -50,6 +50,14 @@ def test_unbounded_values_are_reported(examples):
         solve(grid_world(Grid((("S", 1.0, "#", ".", "."),), step_reward=-1, gamma=1), "cut off"))
 
 
+def test_a_loop_whose_rewards_cancel_has_no_undiscounted_value():
+    dynamics = {"a": {"stop": [Outcome(2)], "bet": [Outcome(1, 1)]}, "b": {"pay": [Outcome(0, -1)]}, "end": {}}
+    with pytest.raises(UnboundedError, match="undefined: from state b"):
+        solve(make_world("seesaw", dynamics), gamma=1)
+    toll = {"a": {"pay": [Outcome(1, -1)]}, "b": {"wait": [Outcome(1)], "leave": [Outcome(2, -1)]}, "end": {}}
+    assert solve(make_world("toll", toll), gamma=1).V == {"a": -1, "b": 0, "end": 0}
+
+
 def test_undiscounted_idling_is_worth_zero():
     assert solve(grid_world(Grid((("S", ".", -1.0),), gamma=1), "only a pit")).V == {"0": 0, "1": 0, "2": 0}
     assert solve("book", gamma=1).V["8"] == pytest.approx(1)

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from qcore.errors import InputError, listed, quoted
 from qcore.numerals import plain_signs
+from qcore.worlds import LIBRARY_SUFFIXES
 
 COMMANDS = {
     "app": "start the web app",
@@ -68,9 +69,12 @@ def _dispatch(arguments: list[str]) -> None:
     )
     command.add_arguments(parser)
     options = parser.parse_args(_with_negative_values(arguments[1:] if name else arguments))
-    if name != "app" and str(getattr(options, "world", "")).lower().endswith((".so", ".dylib")):
-        from qcore.worlds.library import supervised
+    source = str(getattr(options, "world", ""))
+    options.world_files = [source]  # which no output may replace
+    if name != "app" and source.lower().endswith(LIBRARY_SUFFIXES):
+        from qcore.worlds.library import header_of, supervised
 
+        options.world_files.append(str(header_of(source, options.header)))
         supervised(options.world, options.header, lambda world: command.main(_with_world(options, world)))
     else:
         command.main(options)

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    path = options.output and output_path(options.output, options.log, options.world)
+    path = options.output and output_path(options.output, options.log, *options.world_files)
     if path and path.suffix.lower() not in WRITERS:
         raise InputError(f"Cannot write {path}: the name must end in {', '.join(WRITERS)}.")
     diagram = _from_log(options) if options.log else _from_fresh_run(options)

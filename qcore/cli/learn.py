@@ -30,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    log_path = options.log and output_path(options.log, options.world, options.open)
-    save_path = options.save and output_path(options.save, options.world)
+    log_path = options.log and output_path(options.log, *options.world_files, options.open)
+    save_path = options.save and output_path(options.save, *options.world_files)
     last_step = flags.whole(options.steps, "--steps", FOREVER, 0, FOREVER)
     usual_epochs = limits.EPOCHS if options.steps else 0 if options.open else DEFAULT_EPOCHS
     epochs = flags.whole(options.epochs, "The number of epochs (-e)", usual_epochs, low=int(bool(options.epochs)))

@@ -33,13 +33,13 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
         print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
 
 
-def output_path(text: str, *inputs: object) -> Path:
+def output_path(text: str, *inputs: str | None) -> Path:
     """Checked before the work, so that none is lost, and never one of the command's own inputs."""
     path = Path(text)
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"Cannot write {text}: " + ("it is a folder." if path.is_dir() else "no such folder."))
     for source in inputs:
-        if isinstance(source, str) and path.exists() and Path(source).exists() and path.samefile(source):
+        if source and path.exists() and Path(source).exists() and path.samefile(source):
             raise InputError(f"Cannot write {text}: this command also reads it.")
     return path
 

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    path = output_path(options.output, options.world)
+    path = output_path(options.output, *options.world_files)
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {path}: the name must end in .html.")
     world = flags.world_from(options)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from qcore import kernel
 from qcore.cli import flags
 from qcore.cli.learn import run_document
 from qcore.cli.output import note, print_json, print_values
@@ -34,6 +35,8 @@ def main(options: Namespace) -> None:
     if options.alpha is None and options.deterministic is None:
         rule = "equation 2" if run.settings.deterministic else "equation 3 with α = 1/(1 + visits)"
         note(f"using {rule} and γ = {short(run.settings.gamma)}; -d, -n, --alpha and --gamma choose otherwise.")
+    if log.script is not None and not log.script[:, kernel.REWARD].any():
+        note("every reward in this log is 0. Does it lack a column named reward?")
     last_step = flags.whole(options.steps, "--steps", run.length, 0, run.length)
     while options.explain and not options.json and run.steps < last_step:
         print(run.step(), end="\n\n")

@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    path = options.output and output_path(options.output, options.world)
+    path = options.output and output_path(options.output, *options.world_files)
     world, given = flags.world_from(options), flags.given_settings(options, lists=True)
     runs = flags.whole(options.runs, "--runs", DEFAULT_RUNS, 1, limits.SWEEP_RESULTS)
     epochs = checked_marks(

@@ -137,6 +137,10 @@ class _Search:
         low, high = self._bounds[-1] if self._bounds else (extent, extent)
         self._bounds.append((tuple(map(min, low, extent)), tuple(map(max, high, extent))))
         changes.append((state, self._set(state, None)))
+        if self.lattice.box:
+            sides = sorted(last - first + 1 for first, last in zip(*self._bounds[-1], strict=True))
+            if sides[0] > self.lattice.box[0] or sides[1] > self.lattice.box[1]:
+                return False
         around, options, joined = self.lattice.neighbours(cell), self._options, self.puzzle.joined[state]
         narrowed = {}
         for other in joined:

@@ -1,12 +1,15 @@
 """Takes a run on until it has tried everything, knowing only what it has seen."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from qcore import limits
 from qcore.diagram.experience import Experience, Tally
 from qcore.diagram.infer import is_exhausted
+from qcore.diagram.usual import sort_moves
 from qcore.run import Run
+
+Wanted = dict[tuple[str, str], int]  # how often to try each state and action
 
 _NOISY_TRIES = 8
 _FIRST_STEPS, _MOST_STEPS = 5_000, 20_000_000
@@ -23,12 +26,25 @@ def wander(run: Run, progress: Callable[[float], object] | None = None) -> Exper
             progress(run.steps / _MOST_STEPS)
 
 
-def explore(run: Run, seen: Experience) -> bool:
-    """Force actions until each one of every state seen has been tried; several times if outcomes vary.
+def explore(run: Run) -> bool:
+    """Force actions until each one of every state seen has been tried; if outcomes vary, until they settle.
 
     False if the limit on forced actions came first.
     """
-    wanted = 1 if run.settings.deterministic else _NOISY_TRIES
+    tally, least = Tally(run), 1 if run.settings.deterministic else _NOISY_TRIES
+    wanted: Wanted = defaultdict(lambda: least)
+    tally.catch_up(run)
+    while _try_all(run, tally.experience(), wanted):
+        tally.catch_up(run)
+        moves = tally.experience().moves
+        if not (unsettled := sort_moves(moves).unsettled):
+            return True
+        for key in unsettled:
+            wanted[key] = _NOISY_TRIES + sum(move.times for move in moves if move[:2] == key)
+    return False
+
+
+def _try_all(run: Run, seen: Experience, wanted: Wanted) -> bool:
     outcomes: dict[str, dict[str, Counter[str | None]]] = {}  # None: the epoch ended
 
     def notice(state: str) -> None:
@@ -61,13 +77,13 @@ def explore(run: Run, seen: Experience) -> bool:
 
 
 def _route(
-    here: str, start: str, outcomes: dict[str, dict[str, Counter[str | None]]], wanted: int
+    here: str, start: str, outcomes: dict[str, dict[str, Counter[str | None]]], wanted: Wanted
 ) -> list[tuple[str, str]]:
     """The shortest known way to an action that needs trying, as (state, action) pairs."""
     ways: dict[str, list[tuple[str, str]]] = {here: []}
     for state in (queue := [here]):
         for action, landings in outcomes[state].items():
-            if landings.total() < wanted:
+            if landings.total() < wanted[state, action]:
                 return [*ways[state], (state, action)]
         for action, landings in outcomes[state].items():
             for landing, times in landings.items():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from statistics import fmean
 
@@ -27,6 +27,11 @@ class Fit:
     holes: int  # empty cells inside the shape
     from_clues: bool = False
 
+    @property
+    def flaws(self) -> int:
+        """How much must be added to the shape's name to describe it. Wrapping round counts as one."""
+        return self.walls + self.holes + bool(self.lattice.columns)
+
 
 def best_fit(
     graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps
@@ -48,20 +53,21 @@ def best_fit(
     guesses += [{state: (row, -column) for state, (row, column) in cells.items()} for cells, _ in numbered]
     candidates = list(_candidates(graph, joined, across, [width for _, width in numbered], thin))
 
+    fits: list[Fit] = []
     for walls in (False, True):
-        fits: list[Fit] = []
         for lattice in candidates:
-            if any(
-                fit.walls == 0 and (not fit.lattice.columns or fit.holes <= _fewest_holes(lattice, len(graph)))
-                for fit in fits
-            ):
+            if any(fit.flaws <= _fewest_holes(lattice, len(graph)) + bool(lattice.columns) for fit in fits):
                 continue
             fit = _tidiest(puzzle, lattice, walls, budget, guesses)
-            if fit and (walls or fit.walls == 0) and _is_convincing(fit, joined, thin):
+            if fit and not thin:
+                fit = _squeezed(fit, puzzle)
+            if fit and _is_convincing(fit, joined, thin):
                 fits.append(fit)
-        if fits:
-            return min(fits, key=lambda fit: (fit.walls, fit.holes * bool(fit.lattice.columns)))
-    return None
+                # Without walls, a flat or a large fit is no accident, so the search can end.
+                large_and_full = len(graph) > max(_RETRIED_SIZES, 10 * fit.holes)
+                if fit.walls == 0 and (large_and_full or not lattice.columns):
+                    return min(fits, key=lambda fit: fit.flaws)
+    return min(fits, key=lambda fit: fit.flaws, default=None)
 
 
 def _candidates(
@@ -118,6 +124,20 @@ def _tidiest(puzzle: Puzzle, lattice: Lattice, walls: bool, budget: Budget, gues
         if fits[-1].walls == fits[-1].holes == 0:
             break
     return min(fits, key=lambda fit: 2 * fit.walls + fit.holes, default=None)
+
+
+def _squeezed(fit: Fit, puzzle: Puzzle) -> Fit:
+    """A dead end may stick out of a rectangle merely to avoid a wall. Try the smaller rectangles."""
+    size = len(fit.cells)
+    if fit.from_clues or fit.lattice.shape not in ("grid", "king") or size > _RETRIED_SIZES:
+        return fit
+    boxes = [(rows, columns) for rows in range(2, size) for columns in range(rows, (size + fit.holes - 1) // rows + 1)]
+    budget = Budget(10 * size + 1000)
+    for box in sorted((box for box in boxes if size <= math.prod(box)), key=math.prod)[:12]:
+        if cells := embed(puzzle, replace(fit.lattice, box=box), True, budget, variation=1):
+            fit = min(_measured(cells, puzzle, fit.lattice), fit, key=lambda each: each.flaws)
+            break
+    return fit
 
 
 def _holds(cells: Placement, puzzle: Puzzle, lattice: Lattice) -> bool:

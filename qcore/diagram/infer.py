@@ -101,7 +101,7 @@ def infer_diagram(source: Run | Experience) -> Diagram:
     apart = [state for state in states if state not in place]
     positions = {state: arrangement.positions[number] for state, number in place.items()}
     positions |= _parked(apart, positions.values())
-    unfinished = open_ended | little_seen
+    unfinished = open_ended | little_seen | set(apart if moves.mismoves else ())
     clauses = arrangement.clauses + ([f"{counted(len(apart), 'state')} not joined to the rest"] if apart else [])
     return Diagram(
         states=states,

@@ -8,7 +8,7 @@ from statistics import median
 
 from qcore.diagram.experience import Move
 
-_WELL_TRIED = 8
+_WELL_TRIED, _TRULY_TIED = 8, 100
 _SIGNIFICANT = 0.01
 
 
@@ -33,7 +33,7 @@ def sort_moves(moves: Sequence[Move]) -> Sorted:
     stray_rate = median(1 - each[0].times / _tries(each) for each in tried) if tried else 0.0
     leads = {(each[0].state, each[0].next_state) for each in actions.values() if each[0].times > _runner_up(each)}
     usual = {move for outcomes in actions.values() for move in _likely(outcomes, slippery, stray_rate, leads)}
-    unsettled = {key for key, outcomes in actions.items() if not _is_settled(outcomes, slippery)}
+    unsettled = {key for key, outcomes in actions.items() if not _is_settled(outcomes, slippery, leads)}
     doubtful = set()
     if _mismoves_land_anywhere(actions, usual):
         # One sighting may then be a mismove, unless the way back has been seen too.
@@ -64,11 +64,22 @@ def _runner_up(outcomes: list[Move]) -> int:
     return outcomes[1].times if len(outcomes) > 1 else 0
 
 
-def _is_settled(outcomes: list[Move], slippery: bool) -> bool:
+def _is_close(rival: Move, leader: Move) -> bool:
+    """Too common for a stray, and within two standard deviations of the leader."""
+    return rival.times >= 3 and leader.times - rival.times < 2 * math.sqrt(leader.times + rival.times)
+
+
+def _is_settled(outcomes: list[Move], slippery: bool, leads: set[tuple[str, str]]) -> bool:
+    if not slippery and len(outcomes) > 1 and _is_close(outcomes[1], outcomes[0]):
+        # A close call matters only if one of the two links is not known from another action.
+        state, rival = outcomes[1].state, outcomes[1].next_state
+        return _tries(outcomes) >= _TRULY_TIED or (state, rival) in leads or (rival, state) in leads
     return _tries(outcomes) >= _WELL_TRIED or (not slippery and outcomes[0].times - _runner_up(outcomes) >= 2)
 
 
 def _is_firm(move: Move, outcomes: list[Move]) -> bool:
+    if move.times < outcomes[0].times:
+        return move.times >= 6
     return move.times >= 3 or (move.times == 2 and _runner_up(outcomes) < 2)
 
 
@@ -80,9 +91,13 @@ def _likely(outcomes: list[Move], slippery: bool, stray_rate: float, leads: set[
     leaders = [move for move in outcomes if move.times == top]
     if top <= 2:
         leaders = [move for move in leaders if (move.next_state, move.state) in leads] or leaders
-    # Another outcome is usual too if it rivals the leader, and is far too common for a mismove.
-    rivals = [move for move in outcomes if 3 <= move.times < top and move.times >= 0.4 * top]
-    return leaders + [move for move in rivals if _tail(move.times, tries, max(stray_rate, 0.02)) < _SIGNIFICANT / 10]
+    # Another outcome is usual too if it cannot be told from the leader, or is far too common for a mismove.
+    return leaders + [
+        move
+        for move in outcomes
+        if max(3, 0.4 * top) <= move.times < top
+        and (_is_close(move, outcomes[0]) or _tail(move.times, tries, max(stray_rate, 0.02)) < _SIGNIFICANT / 10)
+    ]
 
 
 def _tail(successes: int, trials: int, chance: float) -> float:

@@ -31,7 +31,7 @@ def handle(workspace: Workspace, event: Event) -> None:
         run, workspace.playing = workspace.run, False
         before = run.steps
         with run_player.branching(workspace):
-            finished = explore(run, _tally(workspace).experience())
+            finished = explore(run)
         outcome = (
             "every action within reach has been tried"
             if finished

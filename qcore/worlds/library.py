@@ -52,10 +52,13 @@ _FAULTS = (
 _DIALECTS = (("cc",), ("cc", "-include", "stdbool.h"), ("c++", "-x", "c++"))
 
 
+def header_of(source: str, header: str | None) -> Path:
+    return Path(header) if header else Path(source).with_name("world.h")
+
+
 def supervised(source: str, header: str | None, job: Callable[[World], _Result]) -> _Result:
     """Call `job` with the library's world, in a child process, and return what it returns."""
-    path = Path(source)
-    header_path = Path(header) if header else path.with_name("world.h")
+    path, header_path = Path(source), header_of(source, header)
     if not path.is_file():
         raise InputError(f"{source}: No such file.")
     if not header_path.is_file():

@@ -7,8 +7,8 @@ import numpy as np
 
 from qcore import kernel, limits
 from qcore.errors import InputError, listed, quoted
-from qcore.kernel import Floats
-from qcore.sheet import Sheet, format_rows, ordered_names, read_sheet, refuse_case_twins
+from qcore.kernel import Flags, Floats
+from qcore.sheet import format_rows, ordered_names, read_sheet, refuse_case_twins
 from qcore.worlds.world import World
 
 LOG_HEADER = "state,action,next_state,reward,terminal,epoch\n"
@@ -28,7 +28,19 @@ def parse_log(text: str, name: str, world: World | None = None) -> World:
     script[:, : kernel.TERMINAL + 1] = [numbered[triple] for triple in triples]
     if "reward" in sheet.columns:
         script[:, kernel.REWARD] = sheet.numbers("reward", 0.0)
-    _mark_epochs(script, sheet, known)
+    ends = (script[:, kernel.TERMINAL] > 0) | sheet.flags("terminal")
+    if world is None and "terminal" not in sheet.columns:
+        ends |= _stays(script) & [action.lower() == "exit" for action in actions]
+    labels = np.array([cell.strip() for cell in sheet.columns.get("epoch", [""] * len(script))])
+    script[:, kernel.TERMINAL] = ends
+    script[:, kernel.EPOCH] = np.unique(labels, return_inverse=True)[1] if all(labels) else 0
+    if world is None:
+        known = _without_actions_in(_stuck_states(script, "terminal" in sheet.columns), known)
+    # A program may try the actions of an absorbing state to find that out. Those are not steps.
+    script = script[known.legal[script[:, kernel.STATE].astype(int), 0]]
+    if len(script) == 0:
+        raise InputError("Every row is in an absorbing state, so there is nothing to learn from.")
+    _mark_epochs(script, known, "terminal" in sheet.columns)
     return replace(known, name=name, script=script, starts=((int(script[0, kernel.STATE]), 1.0),))
 
 
@@ -60,13 +72,17 @@ def _world_shown_by(name: str, names: list[str], states: list[str], actions: lis
 def _numbered(world: World, state: str, action: str, next_state: str, line: int) -> tuple[float, ...]:
     """State, action and next state as numbers, with the reward and the end that the world gives them."""
     origin, landing = (_find(name, world.states, f"Line {line}: {world.name}", "state") for name in (state, next_state))
+    if origin == landing and not world.actions[origin]:
+        return origin, 0, landing, 0.0, True
     choice = _find(action, world.actions[origin], f"Line {line}: state {quoted(state)}", "action")
-    # A mismove is another action's transition, so this action is searched first and then the rest.
     row = world.outcomes[origin]
-    matches = [o for outcomes in (*row[choice : choice + 1], *row) for o in outcomes if o.next_state == landing]
-    if matches:
-        return origin, choice, landing, matches[0].reward, matches[0].terminal
-    return origin, choice, landing, 0.0, bool(row) and not world.actions[landing]
+    if not row:
+        return origin, choice, landing, 0.0, False
+    # A mismove is another action's transition, so this action is searched first and then the rest.
+    for outcomes in (row[choice], world.outcomes_under(0.5, origin, choice), *row):
+        if matches := [outcome for outcome in outcomes if outcome.next_state == landing]:
+            return origin, choice, landing, matches[0].reward, all(outcome.terminal for outcome in matches)
+    raise InputError(f"Line {line}: in {world.name}, no move leads from {quoted(state)} to {quoted(next_state)}.")
 
 
 def _find(name: str, names: tuple[str, ...], owner: str, what: str) -> int:
@@ -82,17 +98,36 @@ def _find(name: str, names: tuple[str, ...], owner: str, what: str) -> int:
     return alike[0]
 
 
-def _mark_epochs(script: Floats, sheet: Sheet, world: World) -> None:
-    """An epoch ends at a terminal row, where the epoch column changes, or where the agent jumps."""
-    breaks = np.append(script[1:, kernel.STATE] != script[:-1, kernel.NEXT_STATE], False)
-    epochs = np.array([cell.strip() for cell in sheet.columns.get("epoch", [""])])
-    if all(epochs):
-        breaks[:-1] |= epochs[1:] != epochs[:-1]
-    ends = script[:, kernel.TERMINAL] > 0
-    if "terminal" in sheet.columns:
-        ends |= sheet.flags("terminal")
-    else:
-        # A state that is never acted in is absorbing once the log is seen to restart after it.
+def _stays(script: Floats) -> Flags:
+    stays: Flags = script[:, kernel.STATE] == script[:, kernel.NEXT_STATE]
+    return stays
+
+
+def _breaks(script: Floats) -> Flags:
+    """The rows after which the epoch column changes, or the agent jumps."""
+    jumps = script[1:, kernel.STATE] != script[:-1, kernel.NEXT_STATE]
+    return np.append(jumps | (script[1:, kernel.EPOCH] != script[:-1, kernel.EPOCH]), False)
+
+
+def _stuck_states(script: Floats, ends_are_marked: bool) -> set[int]:
+    """Entered, never left, and the end of an epoch; but not a state whose own action is a paid exit."""
+    stays, ends, landings = _stays(script), script[:, kernel.TERMINAL] > 0, script[:, kernel.NEXT_STATE].astype(int)
+    ended_on_entry = set(landings[~stays & ends].tolist())
+    restarted = set() if ends_are_marked else set(landings[_breaks(script)].tolist()) - set(landings[ends].tolist())
+    left = set(script[~stays, kernel.STATE].astype(int).tolist())
+    exits = set(landings[stays & ends].tolist()) & set(landings[~stays & ~ends].tolist())
+    return (ended_on_entry | (restarted & set(landings[~stays].tolist()))) - left - exits
+
+
+def _without_actions_in(absorbing: set[int], world: World) -> World:
+    return replace(world, actions=tuple(() if state in absorbing else each for state, each in enumerate(world.actions)))
+
+
+def _mark_epochs(script: Floats, world: World, ends_are_marked: bool) -> None:
+    """An epoch ends at a terminal row or a break. Only the first stops the update from looking ahead."""
+    breaks, ends = _breaks(script), script[:, kernel.TERMINAL] > 0
+    if not ends_are_marked:
+        # A state without actions is absorbing once the log is seen to restart after it.
         landings = script[:, kernel.NEXT_STATE].astype(int)
         ends |= np.isin(landings, landings[breaks & ~world.legal[landings, 0]])
     script[:, kernel.TERMINAL] = ends

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 import pytest
 
 from qcore import Run, load_world
-from qcore.diagram import Experience, Move, exercise, experience_of, infer_diagram
-from qcore.diagram.explore import explore
+from qcore.diagram import Experience, Move, exercise, infer_diagram
+from qcore.diagram.explore import explore, wander
 from qcore.diagram.seating import Seating
 from qcore.figures.diagram import diagram_figure
 from qcore.figures.diagram_files import to_dot, to_graphml, to_html
@@ -139,7 +139,7 @@ def test_partial_exploration_never_claims_an_edge_that_is_not_there():
 @pytest.mark.parametrize("p", [None, 0.2])
 def test_exploring_tries_everything_even_under_max_first(p):
     run = Run(strategy="max-first", p=p, seed=1).train(20)
-    assert explore(run, experience_of(run))
+    assert explore(run)
     assert run.visits[run.world.legal].min() > 0
     assert infer_diagram(run).rule == "5 rows of 6; each state joins those above, below, left and right"
 
@@ -171,6 +171,21 @@ def test_exports_keep_names_as_text():
     assert '"![x](y)\\"\\\\" -- "=1+1 &amp;amp;"' in to_dot(diagram)
     assert "<a href=z>" not in to_html(diagram)
     assert "<a href" not in json.dumps(go.Figure(diagram_figure(diagram)).to_dict()["data"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_few_walls_neither_wrap_a_grid_nor_enlarge_it(seed):
+    rng = random.Random(seed)
+    rows, columns = rng.randint(3, 5), rng.randint(5, 9)
+    diagram = infer_diagram(seen_whole(shuffled(damage(shaped_graph("grid", rows, columns, rng), 0, 3, rng), rng)))
+    assert (diagram.shape, diagram.size) == ("grid", (rows, columns))
+
+
+@pytest.mark.parametrize("variant", [20, 25])
+def test_heavy_noise_loses_no_edge(variant):
+    world = load_world(f"mystery:{variant}")
+    diagram = infer_diagram(wander(Run(world, strategy="random", p=0.4, seed=1)))
+    assert diagram.edges == exercise.true_diagram(world).edges
 
 
 def test_a_large_damaged_grid():

@@ -192,6 +192,27 @@ def test_one_state_spelt_in_two_ways():
         replayed("HALL,go,study,0\nstudy,go,hall,0\nhall,go,study,0\n")
 
 
+def test_trying_the_actions_of_an_absorbing_state_is_not_learning():
+    walk = "1,right,2,100\n2,up,2,100\n2,down,2,100\n1,right,2,100\n2,up,2,100\n"
+    for world in (None, "mitchell"):
+        run = replayed(walk, world)
+        assert (run.V["1"], run.V["2"], run.steps, run.epochs) == (100, 0, 2, 2)
+    assert replayed("a,go,b,0\nb,exit,b,5\na,go,b,0\nb,exit,b,5\n").V == {"a": 4.5, "b": 5}
+    assert replayed("a,wait,a,1\na,wait,a,1\n").V == {"a": 1.9}
+
+
+def test_a_move_that_the_world_does_not_have_is_named():
+    with pytest.raises(InputError, match="Line 2: in mitchell, no move leads from '0' to '5'"):
+        replayed("0,right,5,0", "mitchell")
+
+
+def test_columns_under_other_names_are_used_or_questioned():
+    log = parse_log("s,a,s',payoff,is_done\na,go,a,5,yes\na,go,a,5,yes", "log")
+    assert Run(log).seek(2).V == {"a": 5}
+    with pytest.raises(InputError, match="Did you mean reward"):
+        parse_log("state,action,next_state,total_rew\na,go,b,5", "log")
+
+
 def test_a_jump_in_a_log_ends_the_epoch_but_still_bootstraps():
     run = replayed("B,east,C,2\nC,south,E,4\nC,east,A,-2\nB,east,C,2\n", alpha=0.5, gamma=1)
     assert (run.Q["B"], run.Q["C"], run.epochs) == ({"east": 2.5}, {"south": 2, "east": -1}, 2)

@@ -47,6 +47,12 @@ def test_a_library_gives_the_same_numbers_as_the_same_world_in_a_file(library, q
     assert json.loads(native("solve", "--json").stdout)["V"]["15"] == pytest.approx(10 * 0.9**6)
 
 
+def test_the_library_and_its_header_are_never_overwritten(library, tmp_path):
+    native = library()
+    for name in ("world.so", "world.h"):
+        assert "also reads it" in native("--log", tmp_path / name).stderr
+
+
 def test_every_command_works_against_a_library(library, qlearn, tmp_path):
     native = library()
     first, again = (
