@@ -191,6 +191,11 @@ def is_exhausted(experience: Experience) -> bool:
     tries = Counter[tuple[str, str]]()
     for move in experience.moves:
         tries[move.state, move.action] += move.times
-    varied = len(tries) < len(experience.moves)
-    untried = _gaps(experience, moves.usual, _absorbing(experience))[0]
-    return not (untried or moves.unsettled or moves.doubtful or (varied and min(tries.values()) < _THOROUGH_TRIES))
+    if moves.unsettled or moves.doubtful or _gaps(experience, moves.usual, _absorbing(experience))[0]:
+        return False
+    if len(tries) == len(experience.moves):
+        return True
+    # A state that only mismoves reach suggests a usual move that bad luck has hidden so far.
+    links = nx.Graph((move.state, move.next_state) for move in moves.usual)
+    in_one_piece = len(links) == len(experience.states) and nx.is_connected(links)
+    return min(tries.values()) >= _THOROUGH_TRIES * (1 if in_one_piece else 20)

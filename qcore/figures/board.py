@@ -45,6 +45,7 @@ class Board(ABC):
     world: World
     v: Panel
     q: Panel
+    note = ""  # how to read it, where the picture has no room to say
     stacked = False  # too wide to stand side by side
     q_share = 1.0  # the Q panel's room, relative to the V panel's
 

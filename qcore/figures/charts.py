@@ -1,6 +1,6 @@
 """Line charts with labelled axes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from qcore.figures.drawing import CLEAR, FAINT, FONT, INK, MUTED, SERIES, Figure, Part, plain
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
+_LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "pentagon")
 
 
@@ -51,13 +52,18 @@ def line_chart(
         "xaxis": _axis(x_title) | _whole_ticks(series) | (x_axis or {}),
         "yaxis": _axis(y_title) | (y_axis or {}),
         "showlegend": len(series) > 1,
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "legend": {} if is_crowded(each.name for each in series) else _LEGEND_ABOVE,
         "margin": {"l": 64, "r": 14, "t": 14, "b": 52},
         "font": {"family": FONT, "size": 15, "color": INK},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
     }
     return {"data": traces, "layout": layout}
+
+
+def is_crowded(names: Iterable[str]) -> bool:
+    """Whether a legend needs a column of its own, beside a wide chart."""
+    return sum(map(len, names)) > 70
 
 
 def _axis(title: str) -> dict[str, Any]:

@@ -40,10 +40,18 @@ class _CircleBoard(Board):
         self.world, self._centres, self._radius = world, centres, radius
         self.q = ListBoard(world).q
         self.v = Panel(*size, font, True, centres=dict(enumerate(centres)))
+        ends = [state for state, actions in enumerate(world.actions) if not actions]
         for state, (x, y) in enumerate(centres):
-            self.v.add(state, draw.circle(x, y, radius), (x, y + radius * 0.27))
-        ends = "".join(draw.circle(*centres[s], radius + 4) for s, row in enumerate(world.actions) if not row)
-        self.v.shapes = [draw.shape("rims", "".join(self.v.paths) + ends, stroke=MUTED, width=2)]
+            if world.actions[state]:
+                self.v.add(state, draw.circle(x, y, radius), (x, y + radius * 0.27))
+        rings = "".join(draw.circle(*centres[state], radius - inset) for state in ends for inset in (-2, 3))
+        self.v.shapes = [
+            draw.shape("rims", "".join(self.v.paths), stroke=MUTED, width=2),
+            draw.shape("ends", rings, stroke=INK, width=2),
+        ]
+        labels = {(centres[s][0], centres[s][1] + radius * 0.27): _entry_label(world, s) for s in ends}
+        labels |= {(centres[s][0] - radius * 1.05, centres[s][1] - radius * 1.05): "S" for s, _ in world.starts}
+        self.v.traces = [draw.texts("scenery", list(labels), list(labels.values()), font * 0.9, weight=700)]
 
     def agent_marks(self, agent: int | None, path: Integers) -> list[Part]:
         ring = "" if agent is None else draw.circle(*self._centres[agent], self._radius)
@@ -118,7 +126,9 @@ class SlideBoard(_CircleBoard):
                 draw.shape("arrows", lines[colour], stroke=colour, width=3),
                 draw.shape("heads", heads[colour], colour),
             ]
-        self.v.traces = [draw.texts("outcomes", [at for at, _ in labels], [text for _, text in labels], 21, weight=400)]
+        self.v.traces += [
+            draw.texts("outcomes", [at for at, _ in labels], [text for _, text in labels], 21, weight=400)
+        ]
 
     def policy_marks(self, greedy: Flags, ink: Sequence[str]) -> tuple[list[Part], list[Part]]:
         known = (np.array(ink) != MUTED)[:, None]
@@ -149,6 +159,12 @@ class SlideBoard(_CircleBoard):
                     label = f"<b>{name}</b><br>{chance}{prize_label(outcome.reward)}{ends}"
                     arrows.append((state, action, line, draw.arrowhead(tip, behind, 18, 16), label_at, label))
         return arrows
+
+
+def _entry_label(world: World, state: int) -> str:
+    """What entering an absorbing state pays, if that is one amount."""
+    rewards = {o.reward for row in world.outcomes for outcomes in row for o in outcomes if o.next_state == state}
+    return prize_label(*rewards) if len(rewards) == 1 and any(rewards) else "end"
 
 
 def _loop(centre: Point, radius: float, rank: int) -> tuple[str, Point, Point, Point]:

@@ -29,11 +29,12 @@ class GridBoard(Board):
         width, height = grid.columns * CELL + 2 * EDGE, grid.rows * CELL + 2 * EDGE
         self._span = max(grid.columns / 1.5, grid.rows)  # in cells, against a panel of about 3 by 2
         self.stacked = grid.columns >= 2.5 * grid.rows and grid.columns > 6
-        self.q_share = 1.0 if self._span <= 4 else 1.8 if self.stacked else 1.4
-        self.v = Panel(width, height, 29 if self._span <= 4 else 33, self._span <= 13)
+        self.q_share = 1.0 if self._span <= 4 else 1.35 if self.stacked else 1.4
+        self.v = Panel(width, height, 29 if self._span <= 4 else 31, self._span <= 13)
         self.q = Panel(width, height, 18 if self._span <= 4 else 20, self._span <= 8.5)
         self._centres = [cell_centre(*cell) for cell in grid.cells]
         self._arrows = np.full(world.legal.shape, "", object)
+        self._ends = grid.goals | {state for state, actions in enumerate(world.actions) if not actions}
         for state, cell in enumerate(grid.cells):
             if cell not in grid.cliffs:
                 self._add_state(state)
@@ -69,8 +70,9 @@ class GridBoard(Board):
     def _add_state(self, state: int) -> None:
         x, y = centre = self._centres[state]
         self.v.centres[state] = self.q.centres[state] = centre
-        if self.world.actions[state]:
-            self.v.add(state, cell_square(centre), centre)
+        if state in self._ends:
+            return
+        self.v.add(state, cell_square(centre), centre)
         for action, name in enumerate(self._grid.directions[state]):
             entry = state * self.world.legal.shape[1] + action
             if name not in MOVES:
@@ -79,16 +81,16 @@ class GridBoard(Board):
             down, right = MOVES[name]
             corners = [(x + 50 * (right + side * down), y + 50 * (down + side * right)) for side in (-1, 1)]
             self.q.add(entry, draw.polygon([centre, *corners]), (x + 27.5 * right, y + 35 * down))
-            size = (11, 22) if self.v.numbered else (34, 44)
-            self._arrows[state, action] = draw.arrowhead((x + 47 * right, y + 47 * down), centre, *size)
+            size = (11, 22) if self._span <= 4 else (17, 34) if self.v.numbered else (34, 44)
+            self._arrows[state, action] = draw.arrowhead((x + 48 * right, y + 48 * down), centre, *size)
 
     def _add_scenery(self, panel: Panel) -> None:
-        grid, world = self._grid, self.world
+        grid = self._grid
         open_cells = set(grid.cells) - grid.cliffs
         blocked = [(r, c) for r in range(grid.rows) for c in range(grid.columns) if (r, c) not in open_cells]
         walls = "".join(cell_square(cell_centre(*cell)) for cell in blocked if cell not in grid.cliffs)
         cliffs = [cell_centre(*cell) for cell in sorted(grid.cliffs)]
-        ends = [state for state in panel.centres if not world.actions[state]]
+        ends = [state for state in panel.centres if state in self._ends]
         right, bottom = panel.width - EDGE, panel.height - EDGE
         rules: list[list[Point]] = [[(EDGE, y), (right, y)] for y in range(EDGE, int(bottom) + 1, CELL)]
         rules += [[(x, EDGE), (x, bottom)] for x in range(EDGE, int(right) + 1, CELL)]
@@ -122,12 +124,11 @@ class GridBoard(Board):
         size, labels = 15 if self._span <= 4 else 21, []
         for state, (x, y) in self.v.centres.items():
             colour = INK if ink[state] == MUTED else ink[state]
-            inset = 0 if self.world.actions[state] else 7
+            inset = 7 if state in self._ends else 0
             labels.append(((x - 37 + inset, y - 39 + inset), self.world.states[state], colour))
             if state in starts:
                 labels.append(((x + 39, y - 39), "<b>S</b>", colour))
-            if state in self._grid.labels and self.world.actions[state]:
-                exit_label = self._grid.labels[state]
-                labels.append(((x, y + 37), exit_label if exit_label.isalpha() else f"exit {exit_label}", colour))
+            if state in self._grid.labels and state not in self._ends:
+                labels.append(((x, y + 37), f"exit {self._grid.labels[state]}", colour))
         points, words, colours = zip(*labels, strict=True)
         return [draw.texts("state names", points, words, size, colours, weight=400)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from qcore.errors import listed
 from qcore.figures import drawing as draw
 from qcore.figures.board import Board, Panel
 from qcore.figures.drawing import MARK, MUTED, Part, Point
@@ -27,6 +28,9 @@ class ListBoard(Board):
         q_row = self._label_width + self._q_width * len(self._columns) + _GAP
         self._rows = _rows_per_block(len(world.states), q_row)
         self._policy_width = min(150, max(_room([" ".join(row)]) for row in world.actions) + 16) * self._named
+        self._header = _ROW if self._named else _ROW * self._rows / 14
+        if not self._named:
+            self.note = f"States run down each block from its heading. The columns are {listed(self._columns, 8)}."
         self.v = self._panel(["V"], 66, self._policy_width)
         self.q = self._panel(self._columns, self._q_width, 0)
         self.q_share = self.q.width / self.v.width
@@ -56,7 +60,7 @@ class ListBoard(Board):
         block = self._label_width + tile_width * len(headings) + after + _GAP
         blocks = math.ceil(len(world.states) / self._rows)
         numbered = self._named and (is_v or world.legal.sum() <= _MOST_NUMBERS)
-        panel = Panel(blocks * block - _GAP + 4, (self._rows + 1) * _ROW + 4, _FONT, bool(numbered))
+        panel = Panel(blocks * block - _GAP + 4, self._header + self._rows * _ROW + 4, _FONT, bool(numbered))
         labels: list[tuple[Point, str]] = []
         for number in range(blocks):
             left = number * block + self._label_width
@@ -65,7 +69,7 @@ class ListBoard(Board):
                 labels.append(((left + tile_width + after / 2, _ROW / 2), "best"))
         for state, name in enumerate(world.states):
             left = state // self._rows * block + self._label_width
-            top = (state % self._rows + 1) * _ROW
+            top = self._header + state % self._rows * _ROW
             labels.append(((left - self._label_width / 2 - 3, top + _ROW / 2), name))
             panel.centres[state] = (left - self._label_width + (block - _GAP) / 2, top + _ROW / 2)
             first = state * world.legal.shape[1]
@@ -78,6 +82,12 @@ class ListBoard(Board):
             words = [draw.plain(word, _LONGEST_NAME) for _, word in labels]
             panel.traces = [draw.texts("names", [at for at, _ in labels], words, 21, weight=400)]
             panel.shapes = [draw.shape("seams", "".join(panel.paths), stroke=MUTED, width=1)]
+        else:
+            # No room for every name: each block is headed by its first.
+            firsts = [draw.plain(name, 7) for name in world.states[:: self._rows]]
+            above = [((number + 0.5) * block - _GAP / 2, self._header / 2) for number in range(blocks)]
+            size = min(0.8 * self._header, 1.8 * block / max(map(len, firsts)))
+            panel.traces = [draw.texts("names", above, firsts, size, weight=400)]
         return panel
 
 

@@ -71,7 +71,7 @@ def play_button(workspace: Workspace) -> Markup:
 def transport(workspace: Workspace, at: int, end: int) -> list[Markup]:
     """The buttons that `move_position` answers."""
     return [
-        button("Reset", "reset", "0", off=at == 0),
+        button("Reset", "reset", "R", off=at == 0),
         button("Back", "back", BACK_KEYS, off=at == 0),
         button("Step", "step", STEP_KEYS, kind="primary", off=at == end),
         play_button(workspace),

@@ -18,7 +18,8 @@ _ROOMY_CELLS = 12
 
 
 def corridor(problem: Problem, start: int, robot: Markup | None, *rows: object) -> Markup:
-    ends = {0: f"A {prize_label(problem.rewards[0])}", problem.cells - 1: f"B {prize_label(problem.rewards[1])}"}
+    prizes = [prize_label(reward) if problem.cells <= _ROOMY_CELLS else "" for reward in problem.rewards]
+    ends = {0: f"A {prizes[0]}", problem.cells - 1: f"B {prizes[1]}"}
     firsts = (
         {group[0] for group in problem.features.groups[1:]} if len(problem.features.groups) < problem.cells else set()
     )
@@ -68,7 +69,11 @@ def q_lanes(
 
 
 def policy_lane(title: str, chosen: Flags, faults: Collection[int] = ()) -> Markup:
-    arrows = {(True, False): "←", (False, True): "→", (True, True): tag("small", "either")}
+    arrows = {
+        (True, False): "←",
+        (False, True): "→",
+        (True, True): tag("small", "either") if len(chosen) <= _ROOMY_CELLS else "↔",
+    }
     cells = [
         tag(
             "div.value.arrow.fault" if cell in faults else "div.value.arrow",

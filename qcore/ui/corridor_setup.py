@@ -3,7 +3,6 @@
 import functools
 import hashlib
 from collections.abc import Sequence
-from typing import Any
 
 import streamlit as st
 
@@ -27,9 +26,7 @@ def features_of(workspace: Workspace) -> Features:
 
 def problem_of(workspace: Workspace) -> Problem:
     features = features_of(workspace)
-    start = workspace.get(options.START_CELL)
-    if start == int(options.START_CELL.default):
-        start = min(start, len(features.table) - 2)
+    start = _start(workspace)
     return _problem(features, workspace.get(options.FIRST_WEIGHTS), start, *map(workspace.get, _NUMBER_OPTIONS))
 
 
@@ -63,8 +60,20 @@ def sidebar(workspace: Workspace) -> None:
         help="A start cell and the actions: `3:LRL`, `8: right, left`, or `⟨LEFT, RIGHT⟩` to start from S. "
         "Empty restores the worksheet's.",
     )
-    pairs: list[tuple[options.Option[Any], str, options.Option[Any], str]] = [
-        (options.CELLS, "Cells", options.START_CELL, "Start cell S"),
+    left, right = st.columns(2)
+    option_widget(workspace, options.CELLS, "Cells", left.number_input)
+    move_start, last = functools.partial(workspace.set, options.START_CELL), workspace.get(options.CELLS) - 2
+    bound(
+        workspace,
+        right.number_input,
+        "Start cell S",
+        "start",
+        _start(workspace),
+        move_start,
+        min_value=0,
+        max_value=last,
+    )
+    pairs = [
         (options.REWARD_A, "Reward at A", options.REWARD_B, "Reward at B"),
         (options.LINEAR_ALPHA, "Rate α", options.LINEAR_GAMMA, "Discount γ"),
     ]
@@ -122,6 +131,11 @@ def feature_editor(workspace: Workspace) -> None:
             workspace.set(options.OWN_FEATURES, text)
             workspace.set(options.FEATURE_KIND, "own")
             st.rerun()
+
+
+def _start(workspace: Workspace) -> int:
+    """S moves in when the corridor shrinks."""
+    return min(workspace.get(options.START_CELL), workspace.get(options.CELLS) - 2)
 
 
 @functools.lru_cache(maxsize=32)

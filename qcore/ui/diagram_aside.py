@@ -45,7 +45,7 @@ def _exercise(workspace: Workspace, diagram: Diagram) -> list[object]:
     return [
         tag("p", "Sketch the states on paper. Which arrangement makes the rule simple?"),
         [tag("p.hint", f"Hint {number}. ", text) for number, text in enumerate(exercise.hints(diagram)[:shown], 1)],
-        shown < 3 and tag("p", controls.button(f"Hint {shown + 1} of 3", f"set:{options.HINTS.name}", "H", shown + 1)),
+        shown < 3 and tag("p", controls.button(f"Hint {shown + 1} of 3", "hint", "H")),
         tag("p", "My guess: ", controls.option_select(workspace, options.GUESS, "The shape")),
         guess in ("grid", "king", "triangular", "cylinder", "torus")
         and tag(

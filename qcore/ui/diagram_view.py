@@ -37,7 +37,10 @@ def handle(workspace: Workspace, event: Event) -> None:
             if finished
             else "that is as many as can be steered; go on with random exploration"
         )
-        workspace.say(f"After {counted(run.steps - before, 'steered step')}, {outcome}.")
+        opening = f"After {counted(run.steps - before, 'steered step')}" if run.steps > before else "No step was needed"
+        workspace.say(f"{opening}: {outcome}.")
+    elif event.act == "hint":
+        workspace.set(options.HINTS, min(options.HINTS.high, workspace.get(options.HINTS) + 1))
     elif event.act == f"flip:{options.ARRANGED.name}":
         small = len(workspace.run.world.states) <= _ANIMATED_STATES
         workspace.scratch["frames left"] = (_FRAMES - workspace.scratch.get("frames left", 0)) * small

@@ -14,6 +14,7 @@ from qcore.batch import Effort
 from qcore.errors import InputError
 from qcore.experiments.answer import Answer
 from qcore.experiments.sweep import combinations, step_cap, sweep
+from qcore.figures.charts import is_crowded
 from qcore.figures.report import homework_report, plot_figure
 from qcore.markup import table, tag
 from qcore.numerals import parse_many, parse_number, parse_whole
@@ -122,6 +123,8 @@ def show(workspace: Workspace, key: str, answer: Answer) -> bool:
         )
         stage.show(tag("p.large", "The answer is ready. What does the class expect?"), reveal)
         return False
+    crowded = any(is_crowded(plot.lines) for plot in answer.plots)
+    layout = "crowded" if crowded else "halves" if len(answer.plots) == 4 else ""
     charts = [
         tag(
             "section.panel",
@@ -129,7 +132,7 @@ def show(workspace: Workspace, key: str, answer: Answer) -> bool:
                 f"{key}-{n}",
                 plot_figure(plot),
                 f"{plot.y_title}; the table has the numbers",
-                "chart.tall" if len(answer.plots) < 4 else "chart",
+                "chart" if layout == "halves" else "chart.tall",
             ),
             controls.save_button(f"{key}-{n}"),
         )
@@ -137,7 +140,7 @@ def show(workspace: Workspace, key: str, answer: Answer) -> bool:
     ]
     stage.show(
         tag("p.large.verdict.finding", answer.finding),
-        tag("div.row.plots.halves" if len(charts) == 4 else "div.row.plots", charts),
+        tag(f"div.row.plots.{layout}", charts),
         answer.why and tag("p.why", tag("b", "Why: "), answer.why),
         bool(charts) and tag("div.scroll", table(answer.table.header, answer.table.texts()), tabindex=0),
         tag("p.small", answer.method),

@@ -50,12 +50,13 @@ def heatmaps(stage: Stage, workspace: Workspace, scene: Scene, titles: tuple[str
         panels.append(controls.panel(" and ".join(titles), tag("div.scroll", _table(board, scene), tabindex=0)))
     if which in ("both", "v"):
         box = stage.figure("v", v_heatmap(board, scene), f"Heatmap: {titles[0]}", act="click-v")
-        panels.append(controls.panel(titles[0], box))
+        panels.append(controls.panel(titles[0].partition(",")[0] if board.note else titles[0], box))
     if which in ("both", "q"):
         box = stage.figure("q", q_heatmap(board, scene), f"Heatmap: {titles[1]}", act="click-q")
         note = None if board.q.numbered else tag("small", " · click a state for its numbers")
         panels.append(controls.panel([titles[1], note], box, share=board.q_share))
-    return tag("div.maps", tag("div.pair.stacked" if board.stacked else "div.pair", panels), aside)
+    maps = tag("div.maps", tag("div.pair.stacked" if board.stacked else "div.pair", panels), aside)
+    return maps + tag("p.small", board.note) if board.note and which != "table" else maps
 
 
 def display_bar(workspace: Workspace, scene: Scene, *extras: object) -> Markup:

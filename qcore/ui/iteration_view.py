@@ -75,6 +75,8 @@ def backup(sweeps: Sweeps, state: int) -> Markup:
         "Each sweep: ",
         tag("span.rule", "Q(s, a) ← Σ P(s′) · [r + γ · V(s′)], with V from the sweep before; then V(s) ← max Q(s, a)"),
     ]
+    if len(world.actions[state]) > _SHOWN_ACTIONS and sweeps.at > 0:
+        title.append(tag("small", f" · the best {_SHOWN_ACTIONS} of {len(world.actions[state])} actions"))
     names, best = world.actions[state], nearly_best(sweeps.q, world.legal)[state]
     lines = []
     for action in sorted(np.argsort(-sweeps.q[state, : len(names)], kind="stable")[: _SHOWN_ACTIONS * (sweeps.at > 0)]):
@@ -82,15 +84,23 @@ def backup(sweeps: Sweeps, state: int) -> Markup:
         targets = [
             factor(o.reward)
             if o.terminal
-            else f"[{short(o.reward)} + {gamma} × {factor(sweeps.earlier[o.next_state], 3)}]"
+            else f"[{short(o.reward)} + {gamma} × {factor(sweeps.earlier[o.next_state])}]"
             for o in outcomes
         ]
         terms = [
-            f"{short(o.probability, 3)} × {target}" if len(outcomes) > 1 else target.strip("[]")
+            f"{short(o.probability)} × {target}" if len(outcomes) > 1 else target.strip("[]")
             for o, target in zip(outcomes, targets, strict=True)
         ]
         total = " + ".join(terms[:_SHOWN_OUTCOMES]) + (" + …" if len(terms) > _SHOWN_OUTCOMES else "")
-        line = [f"Q({world.states[state]}, {names[action]}) ← {total} ≈ ", tag("b", short(sweeps.q[state, action]))]
+        numbers = [
+            sweeps.q[state, action],
+            *(x for o in outcomes for x in (o.probability, o.reward, sweeps.earlier[o.next_state])),
+        ]
+        sign = "=" if all(short(number) == short(number, 12) for number in numbers) else "≈"
+        line = [
+            f"Q({world.states[state]}, {names[action]}) ← {total} {sign} ",
+            tag("b", short(sweeps.q[state, action])),
+        ]
         lines.append(tag("p.sum", line, tag("span.chip.now", "max") if best[action] else None))
     empty = (
         "Every value starts at 0."

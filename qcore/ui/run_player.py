@@ -22,7 +22,7 @@ def transport(workspace: Workspace, *extras: object) -> Markup:
     at_end = run.steps >= run.length
     return tag(
         "div.toolbar",
-        button("Reset", "reset", "0", off=run.steps == 0),
+        button("Reset", "reset", "R", off=run.steps == 0),
         button("Back", "back", BACK_KEYS, off=run.steps == 0),
         button(
             "Reveal" if is_holding_back(workspace) else "Step",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from qcore import limits
-from qcore.numerals import parse_whole
+from qcore.numerals import exact, parse_number, parse_whole
 from qcore.saved import run_from_json, run_to_json
 from qcore.settings import METHODS, STRATEGIES, TITLES, new_seed
 from qcore.textfile import naming
@@ -61,7 +61,12 @@ def learner_settings(workspace: Workspace) -> None:
             _number(workspace, "epsilon", "ε", st.number_input, max_value=1.0)
         _choice(workspace, "method", "Update", list(METHODS))
     usual = "1 (equation 2)" if settings.deterministic else "1 / (1 + visits)"
-    _number(workspace, "alpha", "Constant α", st.number_input, max_value=1.0, placeholder=usual, value=None)
+
+    def change_alpha(text: str) -> None:
+        workspace.change_settings(alpha=parse_number(text, "α") if text.strip() else None)
+
+    alpha = "" if settings.alpha is None else exact(settings.alpha)
+    bound(workspace, st.text_input, "Constant α", "setting-alpha", alpha, change_alpha, placeholder=usual)
     if workspace.run.world.script is None:
         with st.expander("Seed and step cap", key="seed"):
             bound(

@@ -1,13 +1,14 @@
 // Shows the HTML and Plotly figures that Python sends, and reports clicks and keys. It decides nothing.
 const make = (name, fields) => Object.assign(document.createElement(name), fields);
-const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [role=grid], [role=listbox]";
+const TEXT_BOX = "textarea, select, input:not([type=checkbox], [type=radio], [type=range]), canvas, canvas *, [role=option]";
+const shared = (window.qstep ??= { addressed: 0 });
+window.onpointerdown = () => (shared.mouse = true);
 
 export default async function ({ data, parentElement, setStateValue }) {
   const stage = (parentElement.stage ??= mount(parentElement));
   Object.assign(stage, { data, setStateValue, unanswered: stage.unanswered.filter(({ id }) => id > data.handled) });
   clearTimeout(stage.timer);
   morph(stage.root, make("div", { innerHTML: data.html }), stage.unanswered.length > 0);
-  const shared = (window.qstep ??= { addressed: 0 });
   const address = () => (history.replaceState(history.state, "", "?" + data.query), (shared.addressed = Date.now()));
   clearTimeout(shared.timer); // Browsers ration changes of address.
   shared.timer = setTimeout(address, Math.max(40, shared.addressed + 150 - Date.now()));
@@ -30,22 +31,24 @@ function mount(parent) {
     root.ariaBusy = true;
   };
   root.oninput = ({ target }) => target.type === "range" && !stage.unanswered.length && stage.send(target.dataset.act, target.value);
-  root.onchange = ({ target }) => (stage.send(target.dataset.act, target.value), target.matches("select:hover") && target.blur());
-  root.onclick = ({ target, clientX, clientY, detail: byMouse }) => {
+  root.onchange = ({ target }) => (stage.send(target.dataset.act, target.value), shared.mouse && target.matches("select") && target.blur());
+  root.onclick = ({ target, clientX, clientY }) => {
     const button = target.closest("button"), box = target.closest("[data-figure][data-act]"), filename = button?.dataset.save;
     if (filename) Plotly.downloadImage(root.querySelector(`[data-figure="${filename}"] > div`), { format: "svg", filename });
     else if (button) stage.send(button.dataset.act, button.value);
-    if (byMouse) button?.blur(); // So that Space plays, rather than pressing this again.
     const at = box?.firstChild?.getBoundingClientRect();
     if (at) stage.send(box.dataset.act, `${(clientX - at.x) / at.width},${(clientY - at.y) / at.height}`);
   };
   addEventListener("keydown", function onKey(event) {
     if (!root.isConnected) return removeEventListener("keydown", onKey, true);
-    const { target, key } = event, pastClosedList = target.ariaExpanded === "false" && /Left|Right|Page/.test(key);
-    const taken = target.closest(key === " " ? `${TYPING}, button, summary, a, input` : TYPING) && !pastClosedList;
+    const { target, key } = event;
+    const typing = target.matches(TEXT_BOX) && !(shared.mouse && target.ariaExpanded === "false");
+    if (key === "Tab") shared.mouse = false;
+    // Someone who tabbed to a control means to operate it. Someone who clicked it has finished with it.
+    const operating = !shared.mouse && /^( |Arrow)/.test(key) && target.matches(key === " " ? "button, summary, a, input" : "input");
     const button = root.querySelector(`[aria-keyshortcuts~="${CSS.escape(key === " " ? "Space" : key)}" i]`);
-    if (!button || taken || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault(), event.stopPropagation(), button.click();
+    if (!button || typing || operating || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault(), event.stopPropagation(), shared.mouse && target.blur(), button.click();
   }, true);
   return stage;
 }

@@ -24,18 +24,19 @@ def by_hand(workspace: Workspace) -> Markup | None:
             for name, key in _MOVE_KEYS.items()
         ]
     else:
+        keys = names if set(names) <= set("0123456789") else tuple("123456789")
         buttons = [
-            controls.button(name, "force", str(place + 1) if place < 9 else "", f"place:{place}", "quiet")
+            controls.button(name, "force", keys[place] if place < len(keys) else "", f"place:{place}", "quiet")
             for place, name in enumerate(names)
         ]
     return tag("span.toolbar.by-hand", tag("span.label", f"Choose in {run.state}:"), buttons)
 
 
 def explanation(run: Run, reveal: bool) -> Markup:
-    step = run.last
+    step, kind = run.last, "choice.many" if run.world.legal.shape[1] > 4 else "choice"
     if step is None:
         bars = None if run.world.script is not None else _bars(run.options, None)
-        choice = controls.panel(f"In state {run.state}, it will choose from", bars, kind="choice")
+        choice = controls.panel(f"In state {run.state}, it will choose from", bars, kind=kind)
         about = (tag("p", run.world.description), tag("p", "Every Q value starts at 0. Each step changes one of them."))
         return tag("div.explanation", choice, controls.panel("The update appears here", about, kind="update"))
     bars = None if step.scripted else _bars(step.options, step.action)
@@ -43,7 +44,7 @@ def explanation(run: Run, reveal: bool) -> Markup:
         ["In state ", tag("b", step.state), " it took ", tag("b", step.action)],
         bars,
         tag("p", explain.choice_sentence(step)),
-        kind="choice",
+        kind=kind,
     )
     update = controls.panel(
         [explain.rule_name(step), ": ", tag("span.rule", explain.rule_text(step))],
@@ -78,4 +79,4 @@ def _bars(choices: tuple[Option, ...], taken: str | None) -> Markup:
         if option in likeliest
     ]
     more = len(choices) > _MOST_BARS and tag("small", f"and {len(choices) - _MOST_BARS} more")
-    return tag("div.chances", bars, more)
+    return tag("div.chances", tag("div", bars, more, style=f"--count:{len(bars) + bool(more)}"))

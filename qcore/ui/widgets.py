@@ -1,5 +1,7 @@
 """Streamlit widgets that show a value kept in the workspace, and report a change to it."""
 
+import functools
+import inspect
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -35,13 +37,13 @@ def bound(
     value: object,
     change: Callable[[Any], object],
     /,
-    **extras: object,
+    **extras: Any,
 ) -> None:
-    current, shown = workspace.widgets.get(key, (key, None))
-    if current not in st.session_state or shown != value:
+    current, shown = workspace.widgets.get(key, ("", None))
+    if not current or shown != value:
         # A new widget, not a new value: a message already on its way with the old one would pass for an edit.
         current = f"{key}-{next(_serial_numbers)}"
-        workspace.widgets[key], st.session_state[current] = (current, value), value
+        workspace.widgets[key] = current, value
 
     def report() -> None:
         # After an interrupted run, Streamlit also calls back for widgets that did not change.
@@ -50,7 +52,15 @@ def bound(
             workspace.widgets[key] = current, edited
             change(edited)
 
-    widget(label, key=current, on_change=guarded(workspace, report), **extras)
+    # The value is also the widget's default, which is what Streamlit shows after a change of page.
+    name = _default_parameter(getattr(widget, "__func__", widget))
+    default = extras["options"].index(value) if name == "index" else value
+    widget(label, key=current, on_change=guarded(workspace, report), **extras | {name: default})
+
+
+@functools.cache
+def _default_parameter(widget: Callable[..., object]) -> str:
+    return next(name for name in inspect.signature(widget).parameters if name in ("value", "index", "default"))
 
 
 def option_widget(

@@ -67,4 +67,4 @@ def _grid_map(kind: str, env: Any, world: World) -> GridMap | None:
     else:
         return None
     cells = tuple(divmod(state, int(columns)) for state in range(rows * columns))
-    return GridMap(int(rows), int(columns), cells, world.actions, cliffs, labels)
+    return GridMap(int(rows), int(columns), cells, world.actions, cliffs, labels, frozenset(labels))

@@ -40,6 +40,7 @@ class GridMap:
     directions: tuple[tuple[str, ...], ...]  # of each action: a key of MOVES, or "exit"
     cliffs: frozenset[tuple[int, int]] = frozenset()
     labels: Mapping[int, str] = field(default_factory=dict)  # of terminal states
+    goals: frozenset[int] = frozenset()  # states that have moves, though no epoch goes on from them
     bump_reward: float = 0.0  # for slipping sideways into a wall
 
 

@@ -108,8 +108,35 @@ def test_the_run_survives_options_pages_and_a_refresh_and_a_restart_can_be_undon
 def test_keys_work_straight_after_choosing_from_a_list(visit):
     page = visit("?seed=2")
     choose(page, "World", "maze")
-    press(page, "ArrowRight")
-    assert_shows(page, Run("maze", seed=2).seek(1))
+    press(page, "e", "ArrowRight")
+    run = Run("maze", seed=2).epoch()
+    assert_shows(page, run.seek(run.steps + 1))
+    page.get_by_text("Non-deterministic").click()
+    settle(page)
+    press(page, "Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert "p=0.1" in page.url
+
+
+def test_the_sidebar_shows_the_runs_settings_on_every_page(visit):
+    page = visit("?world=maze&seed=1&k=3&step=50")
+    for title in ("State diagram", "Value iteration", "Step through"):
+        go_to(page, title)
+        expect(page.get_by_role("combobox", name="World")).to_have_value("maze")
+        expect(page.get_by_label("Discount γ", exact=True)).to_have_value("0.95")
+    fill(page, "Discount γ", "")
+    assert step_count(page) == 50
+    fill(page, "Constant α", "1/2")
+    assert "alpha=0.5" in page.url
+    fill(page, "Constant α", "")
+    assert "alpha" not in page.url
+
+
+def test_someone_who_tabs_to_a_button_presses_it_with_space(visit):
+    page = visit("?seed=1")
+    page.get_by_role("button", name="Step", exact=True).focus()
+    press(page, "Tab", "Space")
+    assert step_count(page) == Run("starter", seed=1).epoch().steps
 
 
 def test_a_saved_run_opens_for_another_visitor_who_otherwise_shares_nothing(visit):
