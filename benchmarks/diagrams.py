@@ -11,8 +11,8 @@ from benchmarks.common import Result, limit_result, seconds
 from qcore.diagram import infer_diagram
 from tests.diagram.generated import SHAPES, damage, is_recognised, random_graph, seen_whole, shaped_graph, shuffled
 
-# The tests, and all tuning of the inference, use seeds below 2,000.
-_SEEDS = range(100_000, 101_000)
+# The tests, and all tuning of the inference, use seeds below 300,000.
+_SEEDS = range(300_000, 301_000)
 
 
 def measure(_folder: Path) -> Iterator[Result]:

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from qcore import Run, Settings, engine, kernel, load_world
 from qcore.settings import METHODS, STRATEGIES
-from qcore.worlds.world import Outcome, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import Outcome
 
 
 def chances(q, visits=None, legal=None, **settings):

@@ -7,7 +7,8 @@ from qcore import InputError, Run, Settings, kernel, load_world
 from qcore.batch import run_batches
 from qcore.history import NUMBER, StateHistory
 from qcore.settings import METHODS, STRATEGIES
-from qcore.worlds.world import Outcome, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import Outcome
 
 
 def snapshot(run):

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from qcore import Run, UnboundedError, load_world, solve
 from qcore.solve import best_values, greedy_worth, value_sweeps
+from qcore.worlds.build import make_world
 from qcore.worlds.grid import Grid, grid_world
-from qcore.worlds.world import Outcome, make_world
+from qcore.worlds.world import Outcome
 
 
 @pytest.mark.parametrize(

@@ -173,9 +173,13 @@ def _is_convincing(fit: Fit, joined: list[frozenset[int]], thin: bool) -> bool:
     shape, edges = fit.lattice.shape, sum(map(len, joined)) // 2
     cycles, filled = edges - len(joined) + 1, len(joined) / (len(joined) + fit.holes)
     wall_share = fit.walls / (edges + fit.walls)
+    # A small graph fits by luck more easily, so it is allowed fewer walls.
+    few_walls = wall_share <= max(0, 0.2 - 0.5 / math.sqrt(edges))
     if shape == "grid":
         compact = filled >= 0.75 or (filled >= 0.55 and cycles >= 3)
-        enough = thin or cycles >= 7 or (compact and (cycles >= 4 or fit.walls < cycles))
+        # Each cycle that closes on the lattice is evidence, which pays for a flaw or two.
+        paid_for = fit.walls < 2 * cycles if cycles >= 4 else fit.walls == 0 or fit.flaws <= cycles
+        enough = thin or cycles >= 7 or (compact and paid_for)
         return fit.from_clues or (wall_share <= 0.35 and enough)
     if shape == "honeycomb":
         faces = hexagons(fit.cells, joined)
@@ -183,10 +187,9 @@ def _is_convincing(fit: Fit, joined: list[frozenset[int]], thin: bool) -> bool:
     if shape in ("triangular", "king"):
         if thin:
             return wall_share <= 0.3
-        # A small graph fits by luck more easily, so it is allowed fewer walls.
-        few_walls = wall_share <= max(0, 0.2 - 0.5 / math.sqrt(edges))
         return cycles >= max(4, len(joined) / 2) and few_walls and filled >= _FILLED
-    return filled >= _FILLED and wall_share <= 0.2 and cycles >= 4 and (shape == "hypercube" or _wraps(fit, joined))
+    sound = wall_share <= 0.2 if shape == "hypercube" else few_walls and _wraps(fit, joined)
+    return sound and filled >= _FILLED and cycles >= 4
 
 
 def _wraps(fit: Fit, joined: list[frozenset[int]]) -> bool:

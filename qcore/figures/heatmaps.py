@@ -8,13 +8,16 @@ import numpy as np
 from qcore.figures import drawing as draw
 from qcore.figures.board import Board, Panel
 from qcore.figures.drawing import INK, LIGHT, MARK, MUTED, Figure, Part
-from qcore.figures.graph_board import graph_board
+from qcore.figures.graph_board import NetworkBoard
 from qcore.figures.grid_board import GridBoard
 from qcore.figures.list_board import ListBoard
 from qcore.figures.scale import UNKNOWN, Scale
+from qcore.figures.slide_board import SlideBoard
 from qcore.kernel import Flags, Floats, Integers
 from qcore.numerals import compact
 from qcore.worlds.world import World
+
+_SLIDE_STATES, _SLIDE_ARROWS, _GRAPH_STATES = 7, 20, 60
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,24 @@ def board_for(world: World, reveal: bool = False) -> Board:
     if world.hidden and not reveal:
         return world.derived("list", lambda: ListBoard(world))
     return world.derived(
-        "map", lambda: GridBoard(world, world.grid) if world.grid else graph_board(world) or ListBoard(world)
+        "map", lambda: GridBoard(world, world.grid) if world.grid else _graph_board(world) or ListBoard(world)
     )
+
+
+def _graph_board(world: World) -> Board | None:
+    """None if the world is too large to make a readable graph."""
+    arrows = sum(len(outcomes) for row in world.outcomes for outcomes in row)
+    if world.positions is not None:
+        return NetworkBoard(world, world.positions)
+    if not world.has_model or len(world.states) > _GRAPH_STATES or arrows > 10 * _GRAPH_STATES:
+        return None
+    if len(world.states) <= _SLIDE_STATES and arrows <= _SLIDE_ARROWS:
+        return SlideBoard(world)
+    from qcore.diagram.free_layout import free_layout
+
+    edges = {(s, o.next_state) for s, row in enumerate(world.outcomes) for outcomes in row for o in outcomes}
+    placed = free_layout(range(len(world.states)), edges)
+    return NetworkBoard(world, [placed[state] for state in range(len(world.states))])
 
 
 def v_heatmap(board: Board, scene: Scene) -> Figure:

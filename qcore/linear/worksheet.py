@@ -1,8 +1,7 @@
-"""Worked trials as tables and sentences, for the page, the command, a CSV file and paper."""
+"""Worked trials as tables, for the page, the command, a CSV file and paper."""
 
 from collections.abc import Sequence
 
-from qcore.explain import Term
 from qcore.linear.features import ACTIONS
 from qcore.linear.problem import Problem, decimal
 from qcore.linear.representable import can_represent
@@ -123,61 +122,6 @@ def worksheet_html(problem: Problem, worked: Sequence[WorkedTrial]) -> str:
         question,
         tag("p", answer.verdict, " ", answer.start_verdict),
     )
-
-
-def error_terms(problem: Problem, update: Update, places: int) -> list[Term]:
-    def factor(value: float) -> str:
-        return f"({decimal(value, places)})" if round(value, places) < 0 else decimal(value, places)
-
-    ahead = [
-        Term("+"),
-        Term(decimal(problem.gamma), "γ"),
-        Term("×"),
-        Term(factor(update.next_value), f"max Q in {update.next_cell}", "next"),
-    ]
-    return [
-        Term("δ", "TD error"),
-        Term("="),
-        Term(decimal(update.reward), "reward"),
-        *(ahead if update.next_cell is not None else []),
-        Term("−"),
-        Term(factor(update.old_q), f"Q({update.cell}, {ACTIONS[update.action]})"),
-        Term(equals(update.td_error, places)),
-        Term(decimal(update.td_error, places), "", "result"),
-    ]
-
-
-def equals(value: float, places: int) -> str:
-    return "=" if decimal(value, places) == decimal(value) else "≈"
-
-
-def reason(problem: Problem, update: Update, visited: set[int]) -> str:
-    """Why this update changed nothing, or why it reached cells in which the robot has never acted."""
-    if update.before == update.after:
-        if not problem.features.active[update.cell][update.action]:
-            return "Every feature is 0 for this cell and action, so no weight can move."
-        if update.reward == update.old_q == update.next_value == 0:
-            return (
-                "No reward, and both Q values are still 0: the TD error is 0, so nothing changes. "
-                "Learning starts with the first reward."
-            )
-        return "The target equals the current Q, so the TD error is 0 and nothing changes."
-    moved = (problem.q_table(update.after) != problem.q_table(update.before)).any(axis=1)
-    unseen = [str(cell) for cell in range(problem.cells) if moved[cell] and cell not in visited]
-    opening = "The exit ends the trial, so the target is the reward alone. " if update.next_cell is None else ""
-    if update.next_cell is not None and update.reward == 0 and update.td_error < 0 < update.next_value:
-        opening = "No reward, and the discounted next value is below the current Q, so Q is pulled down. "
-    if not unseen:
-        return opening + "Only the weights of the active features move."
-    cells = (
-        f"Cells {', '.join(unseen)} were"
-        if 1 < len(unseen) <= 8
-        else f"Cell {unseen[0]} was"
-        if len(unseen) == 1
-        else f"{len(unseen)} cells were"
-    )
-    bias = " (the bias is in all of them)" if any(problem.features.is_bias) else ""
-    return f"{opening}{cells} never visited, yet changed: Q values are built from shared weights{bias}."
 
 
 def _where(problem: Problem, feature: int) -> str:

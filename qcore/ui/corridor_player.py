@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qcore import explain
-from qcore.linear import Problem, Trial, worksheet
+from qcore.linear import Problem, Trial, narration, worksheet
 from qcore.linear.features import ACTIONS
 from qcore.linear.problem import decimal
 from qcore.linear.trials import Update, WorkedTrial, work
@@ -165,15 +165,15 @@ def _working(problem: Problem, so_far: list[Frame]) -> Markup:
         tag(
             "p",
             f"Before the update, Q({update.cell}, {ACTIONS[update.action]}) = {summed or 0} "
-            f"{worksheet.equals(update.old_q, PLACES)} {decimal(update.old_q, PLACES)}.",
+            f"{narration.equals(update.old_q, PLACES)} {decimal(update.old_q, PLACES)}.",
         ),
-        explain.equation_html(worksheet.error_terms(problem, update, PLACES)),
+        explain.equation_html(narration.error_terms(problem, update, PLACES)),
         tag(
             "p.large",
-            f"Each weight moves by f times α · δ {worksheet.equals(nudge, PLACES)} ",
+            f"Each weight moves by f times α · δ {narration.equals(nudge, PLACES)} ",
             tag("b", decimal(nudge, PLACES)),
         ),
-        tag("p", worksheet.reason(problem, update, visited)),
+        tag("p", narration.reason(problem, update, visited)),
         kind="working",
     )
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from qcore.worlds.build import make_world
 from qcore.worlds.grid import grid_world, prize_label
 from qcore.worlds.grid_file import parse_grid
-from qcore.worlds.world import GridMap, Outcome, World, make_world
+from qcore.worlds.world import GridMap, Outcome, World
 
 _FOUR_BY_THREE = '''
 map = """

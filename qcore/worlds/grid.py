@@ -6,7 +6,8 @@ from typing import Literal
 from qcore import limits
 from qcore.errors import InputError
 from qcore.numerals import short
-from qcore.worlds.world import MOVES, GridMap, Outcome, World, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import MOVES, GridMap, Outcome, World
 
 START, OPEN, WALL, CLIFF = "S", ".", "#", "C"
 Cell = str | float  # a symbol, or a terminal cell's reward

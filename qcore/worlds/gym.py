@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from qcore.errors import InputError
-from qcore.worlds.world import GridMap, Outcome, World, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import GridMap, Outcome, World
 
 DESCRIPTIONS = {
     "gym:FrozenLake-v1": "Gymnasium's slippery 4×4 lake.",

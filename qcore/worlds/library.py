@@ -21,7 +21,8 @@ from typing import Any, TypeVar
 from qcore import kernel, limits
 from qcore.errors import InputError
 from qcore.kernel import Library
-from qcore.worlds.world import Outcome, World, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import Outcome, World
 
 _Result = TypeVar("_Result")
 

@@ -12,10 +12,11 @@ from typing import TypeVar
 
 from qcore import kernel
 from qcore.worlds import shapes
+from qcore.worlds.build import make_world
 from qcore.worlds.builtin import DESCRIPTIONS
 from qcore.worlds.grid import prize_label
 from qcore.worlds.shapes import Shape
-from qcore.worlds.world import MOVES, GridMap, Outcome, World, make_world
+from qcore.worlds.world import MOVES, GridMap, Outcome, World
 
 _Item = TypeVar("_Item")
 

@@ -4,7 +4,8 @@ import math
 
 from qcore.errors import InputError, quoted
 from qcore.sheet import format_rows, read_sheet
-from qcore.worlds.world import PROBABILITY_SLACK, Outcome, World, make_world
+from qcore.worlds.build import PROBABILITY_SLACK, make_world
+from qcore.worlds.world import Outcome, World
 
 _REQUIRED = ("state", "action", "next_state", "reward")
 _OPTIONAL = ("probability", "terminal")

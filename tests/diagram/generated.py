@@ -9,7 +9,8 @@ import networkx as nx
 
 from qcore import Run
 from qcore.diagram import Experience, Move, infer_diagram
-from qcore.worlds.world import Outcome, make_world
+from qcore.worlds.build import make_world
+from qcore.worlds.world import Outcome
 
 SHAPES = ("line", "ring", "grid", "king", "triangular", "honeycomb", "cylinder", "torus", "hypercube", "tree")
 
@@ -107,7 +108,7 @@ def seen_whole(graph, rng=None):
 
 
 def random_graph(seed):
-    """Connected, with at least three more edges than a tree: sparser ones can be grids by chance."""
+    """Connected, three or more edges beyond a tree (sparser ones can be grids), and not a true cylinder."""
     rng = random.Random(seed)
     size = rng.randint(12, 100)
     makers = [
@@ -124,5 +125,6 @@ def random_graph(seed):
     while True:
         graph = makers[seed % len(makers)]()
         graph = graph.subgraph(max(nx.connected_components(graph), key=len))
-        if len(graph) >= 12 and graph.number_of_edges() >= len(graph) + 2:
+        is_cylinder = len(graph) <= 20 and nx.is_isomorphic(graph, nx.circular_ladder_graph(len(graph) // 2))
+        if len(graph) >= 12 and graph.number_of_edges() >= len(graph) + 2 and not is_cylinder:
             return shuffled(graph, rng)

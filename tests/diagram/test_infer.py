@@ -36,7 +36,9 @@ def test_generated_worlds_are_recognised(p):
 
 
 def test_no_shape_is_claimed_for_random_graphs():
-    assert {infer_diagram(seen_whole(random_graph(seed))).shape for seed in range(80)} == {"unknown"}
+    assert {
+        infer_diagram(seen_whole(random_graph(seed))).shape for seed in [*range(80), 106_295, 200_383, 213_605]
+    } == {"unknown"}
 
 
 @pytest.mark.parametrize("shape", sorted(set(SHAPES) - {"hypercube", "tree"}))

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from qcore import InputError, Run, load_log, load_world, solve
 from qcore.worlds import world_from_file
+from qcore.worlds.build import make_world
 from qcore.worlds.grid import Grid
 from qcore.worlds.grid_edit import painted, resized
 from qcore.worlds.grid_file import format_grid, parse_grid
 from qcore.worlds.log_file import parse_log
 from qcore.worlds.table_file import format_table, parse_table
-from qcore.worlds.world import Outcome, WorldFile, make_world
+from qcore.worlds.world import Outcome, WorldFile
 
 HEADER = "state,action,next_state,reward,probability\n"
 CLEAN = HEADER + "NA,go,007,-1.5,0.25\nNA,go,NA,0,0.75\n007,go,end,2,1\n"
