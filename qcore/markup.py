@@ -9,12 +9,12 @@ __all__ = ["Markup", "document", "joined", "table", "tag"]
 
 _PRINT_STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1c23; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; margin: .75rem 0; font-variant-numeric: tabular-nums }
-th, td { border: 1px solid #aab; padding: .25rem .6rem; text-align: right }
+table { border-collapse: collapse; margin: .75rem 0; font-size: .92em; font-variant-numeric: tabular-nums }
+th, td { border: 1px solid #aab; padding: .25rem .4rem; text-align: right }
 th { background: #f1f3f7 } caption { text-align: left; font-weight: 600 }
-table.blank td { min-width: 3.6rem; height: 1.8rem } code { font-size: .9em }
+table.blank td { min-width: 3rem; height: 1.8rem } code { font-size: .9em }
 .new-page { break-before: page } .finding { border-left: 4px solid #0b63b5; padding-left: .8rem }
-@media print { body { font-size: 10pt; margin: 0 } table { break-inside: avoid } th, td { padding: .2rem .35rem } }
+@media print { body { font-size: 10pt; margin: 0 } table { break-inside: avoid; font-size: 7.5pt } }
 """
 
 

@@ -37,3 +37,4 @@ def test_the_sentences_say_why_and_whether_it_slipped():
         assert ("slipped" in explain.outcome_sentence(step)) == step.slipped
     assert any(step.slipped for step in steps)
     assert "You chose" in str(walked("up"))
+    assert "Q(3, up) ← 0 + 0.9 × 0 = 0" in walked("up")._repr_html_()

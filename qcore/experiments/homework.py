@@ -57,8 +57,8 @@ def _max_first(setup: Setup) -> Answer:
 
 
 def _random_against_max_first(setup: Setup) -> Answer:
-    batches, columns = setup.run(strategy=["random", "max-first"]), measures(setup.world)
-    random, greedy = (
+    batches, columns = setup.run(strategy=["max-first", "random"]), measures(setup.world)
+    greedy, random = (
         {title: measure(batch)[:, -1] for title, measure in columns.items()} for batch in batches.values()
     )
     filled, per_epoch, per_step = (

@@ -29,8 +29,11 @@ class CircleBoard(Board):
             draw.shape("ends", rings, stroke=INK, width=2),
         ]
         labels = {(centres[s][0], centres[s][1] + radius * 0.27): _entry_label(world, s) for s in ends}
-        labels |= {(centres[s][0] - radius * 1.05, centres[s][1] - radius * 1.05): "S" for s, _ in world.starts}
-        self.v.traces = [draw.texts("scenery", list(labels), list(labels.values()), font * 0.9, weight=700)]
+        starts = [(centres[s][0] - radius * 1.05, centres[s][1] - radius * 1.05) for s, _ in world.starts]
+        self.v.traces = [
+            draw.texts("scenery", list(labels), list(labels.values()), font * 0.64, weight=700),
+            draw.texts("starts", starts, ["S"] * len(starts), font * 0.9, weight=700),
+        ]
 
     def agent_marks(self, agent: int | None, path: Integers) -> list[Part]:
         ring = "" if agent is None else draw.circle(*self._centres[agent], self._radius)
@@ -80,4 +83,4 @@ class NetworkBoard(CircleBoard):
 def _entry_label(world: World, state: int) -> str:
     """What entering an absorbing state pays, if that is one amount."""
     rewards = {o.reward for row in world.outcomes for outcomes in row for o in outcomes if o.next_state == state}
-    return prize_label(*rewards) if len(rewards) == 1 and any(rewards) else "end"
+    return f"pays {prize_label(*rewards)}" if len(rewards) == 1 and any(rewards) else "end"

@@ -40,7 +40,7 @@ class Stage:
         """Pass each new event, once and in order, to every handler."""
         workspace = self._workspace
         events: list[Mapping[str, Any]] = (st.session_state.get(self._key) or {}).get("events") or []
-        # After a restart of the server, the browser still holds events of the session before.
+        # After a restart of the server, the browser still holds events meant for the old one.
         workspace.handled.setdefault(self._key, events[-1]["id"] if events else 0)
         run = workspace.run
         for each in events:

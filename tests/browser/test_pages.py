@@ -108,7 +108,7 @@ def test_an_experiment_can_be_guessed_revealed_changed_and_opened(visit):
     assert download(page, "Save as SVG").startswith("<svg")
     click(page, "Open in Step through")
     expect(page.locator(".figures dd").last).to_have_text("8")
-    expect(page.locator(".command")).to_contain_text("--world mystery --seed 0 -r")
+    expect(page.locator(".command")).to_contain_text("--world mystery --seed 0 -m")
 
 
 def test_a_long_sweep_can_be_cancelled_and_an_endless_one_is_refused(visit):
@@ -177,5 +177,5 @@ def test_every_page_fits_a_phone(visit, name):
     page = visit(name * (name != "step_through"), size=(390, 844), color_scheme="dark")
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    expect(page.get_by_test_id("stSidebar").filter(has=page.locator("[aria-expanded=true]"))).to_have_count(0)
+    expect(page.locator("[data-testid=stSidebar][data-collapsed=false]")).to_have_count(0)
     expect(page.locator("[data-testid=stException], .problem")).to_have_count(0)

@@ -178,6 +178,10 @@ def test_controls_heatmaps_and_equation_fit_without_scrolling(visit, query, size
         assert box["x"] + box["width"] <= size[0]
         assert box["y"] + box["height"] <= size[1]
     assert page.locator("[data-figure=q]").bounding_box()["height"] > 190
+    if "large" not in query:
+        expect(page.locator("[data-testid=stSidebar][data-collapsed=false]")).to_have_css(
+            "width", "250px" if size[0] < 1700 else "330px"
+        )
 
 
 def test_value_iteration_steps_to_the_exact_values(visit):
