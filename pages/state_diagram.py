@@ -16,7 +16,7 @@ from qcore.ui.workspace import Workspace
 @st.fragment
 def player(workspace: Workspace) -> None:
     stage = Stage(workspace, "diagram")
-    stage.handle(partial(controls.handle_options, workspace), partial(diagram_view.handle, workspace))
+    stage.handle(partial(diagram_view.handle, workspace))
     diagram = diagram_view.current_diagram(workspace)
     can_steer = workspace.run.world.script is None
     screen = tag(

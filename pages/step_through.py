@@ -21,8 +21,7 @@ TITLES = {
 @st.fragment
 def player(workspace: Workspace) -> None:
     stage = Stage(workspace, "step")
-    handlers = (controls.handle_options, run_player.handle_run, heatmap_view.handle_selection)
-    stage.handle(*(partial(handler, workspace) for handler in handlers))
+    stage.handle(partial(run_player.handle_run, workspace), partial(heatmap_view.handle_selection, workspace))
 
     run, holding_back = workspace.run, run_player.is_holding_back(workspace)
     tables = run.copy().back() if holding_back else run

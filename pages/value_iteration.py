@@ -26,7 +26,7 @@ def player(workspace: Workspace) -> None:
         workspace.set(options.SWEEP, controls.move_position(workspace, event, at, sweeps.last))
 
     stage = Stage(workspace, "iteration")
-    stage.handle(partial(controls.handle_options, workspace), partial(heatmap_view.handle_selection, workspace), move)
+    stage.handle(partial(heatmap_view.handle_selection, workspace), move)
     sweeps.seek(min(workspace.get(options.SWEEP), sweeps.last))
     chosen = heatmap_view.selected_state(workspace)
     state = sweeps.most_changed if chosen is None else chosen

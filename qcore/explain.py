@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from qcore.markup import Markup, tag
-from qcore.numerals import counted, percent, short
+from qcore.numerals import counted, is_rounded, percent, short
 from qcore.step import Step
 
 _STYLE = "font-size:1.2em;white-space:pre-wrap"
@@ -93,7 +93,7 @@ def equation_terms(step: Step, reveal: bool = True) -> list[Term]:
             keep, rate = short(1 - step.alpha), short(step.alpha)
         old = [Term(keep, "1 − α"), Term("×"), Term(factor(step.old_q), "old Q")]
         terms = [*old, Term("+"), Term(rate, "α"), Term("× ("), *terms, Term(")")]
-    rounded = any(short(number) != short(number, 12) for number in [*inputs, step.new_q])
+    rounded = any(map(is_rounded, [*inputs, step.new_q]))
     result = Term(short(step.new_q) if reveal else "?", f"was {short(step.old_q)}", "result")
     entry = Term(f"Q({step.state}, {step.action})", "", "entry")
     return [entry, Term("←"), *terms, Term("≈" if rounded and reveal else "="), result]

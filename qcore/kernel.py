@@ -395,20 +395,24 @@ def compile_loops() -> tuple[Callable[..., None], Callable[..., None]]:
     options: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
     overload(_uint64, jit_options=options)(lambda number: lambda number: np.uint64(number))
     for helper in (
-        *(
-            _mix,
-            stream_key,
-            uniform,
-            pick,
-            is_moderate,
-            weighted_odds,
-            greedy_odds,
-            refresh,
-            choose,
-            expected_value,
-            td_target,
-        ),
-        *(learning_rate, blend, start_state, move, write_totals, finish_epoch, begin),
+        _mix,
+        stream_key,
+        uniform,
+        pick,
+        is_moderate,
+        weighted_odds,
+        greedy_odds,
+        refresh,
+        choose,
+        expected_value,
+        td_target,
+        learning_rate,
+        blend,
+        start_state,
+        move,
+        write_totals,
+        finish_epoch,
+        begin,
     ):
         register_jitable(forceinline=True, **options)(helper)
     register_jitable(**options)(learn)

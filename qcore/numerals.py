@@ -143,5 +143,10 @@ def percent(share: float) -> str:
     return f"{share * 100:.1f}".removesuffix(".0") + "%"
 
 
+def is_rounded(number: float) -> bool:
+    """Whether `short` drops digits, so that a sum which shows it needs ≈."""
+    return short(number) != short(number, 12)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

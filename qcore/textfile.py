@@ -14,7 +14,7 @@ from qcore.errors import InputError
 
 @contextmanager
 def naming(name: str | Path) -> Iterator[None]:
-    """Put the file's name before any complaint about it."""
+    """Put the name of a file, or of a part of the input, before any complaint about it."""
     try:
         yield
     except InputError as error:

@@ -13,19 +13,6 @@ from qcore.numerals import counted
 from qcore.worlds import shapes
 from qcore.worlds.shapes import Point
 
-SHAPES = (
-    "line",
-    "ring",
-    "grid",
-    "king",
-    "triangular",
-    "honeycomb",
-    "cylinder",
-    "torus",
-    "hypercube",
-    "tree",
-    "unknown",
-)
 WRAPPING = ("cylinder", "torus")
 _JOINS = {
     "grid": "each state joins those above, below, left and right",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Experience:
     starts: Sequence[str]
     offered: Mapping[str, Sequence[str]] | None = None  # each seen state's actions; a log does not tell
 
-    @property
+    @cached_property
     def states(self) -> list[str]:
         return ordered_names([*self.starts, *(name for move in self.moves for name in (move.state, move.next_state))])
 

@@ -14,6 +14,11 @@ from qcore.sheet import format_rows
 from qcore.worlds.world import World
 
 Measure = Callable[[Batch], Floats]
+AVERAGES: dict[str, Measure] = {
+    "Reward per epoch": lambda batch: batch.reward_per_epoch,
+    "Steps per epoch": lambda batch: batch.steps_per_epoch,
+    "Reward per step": lambda batch: batch.reward_per_step,
+}
 
 
 @dataclass(frozen=True)
@@ -93,12 +98,7 @@ def truncated_epochs(batches: Mapping[str, Batch]) -> int:
 
 def measures(world: World) -> dict[str, Measure]:
     """What the homework asks about, by title. Each is over the whole run up to a mark."""
-    return {
-        "Reward per epoch": lambda batch: batch.reward_per_epoch,
-        "Steps per epoch": lambda batch: batch.steps_per_epoch,
-        "Reward per step": lambda batch: batch.reward_per_step,
-        "% of Q non-zero": lambda batch: 100 * batch.nonzero / world.legal.sum(),
-    }
+    return AVERAGES | {"% of Q non-zero": lambda batch: 100 * batch.nonzero / world.legal.sum()}
 
 
 def epoch_table(batches: Mapping[str, Batch], columns: Mapping[str, Measure], marks: Sequence[int]) -> Table:

@@ -8,7 +8,7 @@ import numpy as np
 from qcore import limits
 from qcore.batch import Batch
 from qcore.experiments import reasons
-from qcore.experiments.answer import Answer, Measure, Plot, Table, answer_from, epoch_table, measures
+from qcore.experiments.answer import AVERAGES, Answer, Measure, Plot, Table, answer_from, epoch_table, measures
 from qcore.experiments.question import Question, Setup
 from qcore.experiments.statistics import compare, estimate
 from qcore.kernel import Floats
@@ -158,7 +158,7 @@ def _p_sweep(setup: Setup) -> Answer:
     groups: dict[str, list[Batch]] = {}
     for batch in batches.values():
         groups.setdefault(batch.settings.exploration, []).append(batch)
-    columns = dict(list(measures(world).items())[:3])
+    columns = AVERAGES
     plots = [
         Plot("p", title, ps, {name: estimate(np.hstack([measure(b) for b in group])) for name, group in groups.items()})
         for title, measure in columns.items()

@@ -10,7 +10,7 @@ import numpy as np
 
 from qcore import limits
 from qcore.batch import Batch, Effort, run_batches
-from qcore.experiments.answer import Answer, Measure, Plot, answer_from, epoch_table, measures
+from qcore.experiments.answer import AVERAGES, Answer, Measure, Plot, answer_from, epoch_table
 from qcore.experiments.statistics import compare, estimate
 from qcore.kernel import Floats
 from qcore.numerals import counted, percent, require_whole, short
@@ -88,7 +88,7 @@ def sweep(
         Plot("Epoch", title, marks, {name: estimate(m(b)) for name, b in batches.items()})
         for title, m in curves.items()
     ]
-    table = epoch_table(batches, dict(list(measures(world).items())[:3]) | against_exact, asked)
+    table = epoch_table(batches, AVERAGES | against_exact, asked)
     finding = _leader(batches)
     if not exact:
         reason = (

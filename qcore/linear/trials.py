@@ -11,6 +11,7 @@ from qcore.errors import InputError, quoted
 from qcore.linear.features import ACTIONS, LEFT, RIGHT
 from qcore.linear.problem import Problem, move_weights, q_value
 from qcore.numerals import counted, parse_whole, plain_signs, require_whole
+from qcore.textfile import naming
 
 _ACTION_WORDS = {"left": LEFT, "l": LEFT, "←": LEFT, "right": RIGHT, "r": RIGHT, "→": RIGHT}
 _ACTION = "|".join(_ACTION_WORDS)
@@ -87,10 +88,8 @@ def parse_trial(text: str, usual_start: int = 3) -> Trial:
 def parse_trials(lines: Sequence[str], usual_start: int = 3) -> list[Trial]:
     trials = []
     for number, line in enumerate(filter(str.strip, lines), 1):
-        try:
+        with naming(f"Trial {number}"):
             trials.append(parse_trial(line, usual_start))
-        except InputError as error:
-            raise InputError(f"Trial {number}: {error}") from None
     return trials
 
 

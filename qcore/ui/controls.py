@@ -6,7 +6,7 @@ from qcore.lessons import LESSONS
 from qcore.markup import Markup, tag
 from qcore.numerals import counted
 from qcore.ui import options
-from qcore.ui.option_types import OPTIONS, Choice, Flag, Whole
+from qcore.ui.option_types import Choice, Flag, Whole
 from qcore.ui.stage import Event
 from qcore.ui.workspace import Workspace
 
@@ -56,12 +56,6 @@ def option_number(workspace: Workspace, option: Whole, label: str) -> Markup:
 
 def option_toggle(workspace: Workspace, option: Flag, label: str, keys: str = "") -> Markup:
     return button(label, f"flip:{option.name}", keys, pressed=workspace.get(option))
-
-
-def handle_options(workspace: Workspace, event: Event) -> None:
-    verb, _, name = event.act.partition(":")
-    if verb in ("set", "flip") and name in OPTIONS:
-        workspace.set(OPTIONS[name], event.value if verb == "set" else not workspace.get(OPTIONS[name]))
 
 
 def play_button(workspace: Workspace) -> Markup:

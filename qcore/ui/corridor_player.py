@@ -34,7 +34,6 @@ def frames_of(worked: Sequence[WorkedTrial]) -> list[Frame]:
 
 def play(workspace: Workspace, problem: Problem) -> None:
     def handle(event: Event) -> None:
-        controls.handle_options(workspace, event)
         if event.act in ("drive", "undrive"):
             _drive(workspace, problem, event)
         end = len(frames_of(worked_of(workspace, problem))) - 1

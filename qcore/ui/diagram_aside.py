@@ -41,10 +41,11 @@ def _exercise(workspace: Workspace, diagram: Diagram) -> list[object]:
     shown, guess = workspace.get(options.HINTS), workspace.get(options.GUESS)
     size = workspace.get(options.GUESS_ROWS), workspace.get(options.GUESS_COLUMNS)
     has_truth = workspace.run.world.has_model
+    hints = exercise.hints(diagram)[:shown] if shown else []
     verdict = guess != "none" and exercise.mark_guess(guess, size, truth_of(workspace) or diagram)
     return [
         tag("p", "Sketch the states on paper. Which arrangement makes the rule simple?"),
-        [tag("p.hint", f"Hint {number}. ", text) for number, text in enumerate(exercise.hints(diagram)[:shown], 1)],
+        [tag("p.hint", f"Hint {number}. ", text) for number, text in enumerate(hints, 1)],
         shown < 3 and tag("p", controls.button(f"Hint {shown + 1} of 3", "hint", "H")),
         tag("p", "My guess: ", controls.option_select(workspace, options.GUESS, "The shape")),
         guess in ("grid", "king", "triangular", "cylinder", "torus")

@@ -115,7 +115,7 @@ def answer_for(workspace: Workspace, key: str) -> Answer | None:
 def show(workspace: Workspace, key: str, answer: Answer) -> bool:
     """False while the results are held back for the class to guess."""
     stage = Stage(workspace, "experiment")
-    stage.handle(partial(controls.handle_options, workspace))
+    stage.handle()
     revealed = workspace.get(options.REVEALED).split()
     if workspace.get(options.GUESS_FIRST) and key not in revealed:
         reveal = controls.button(

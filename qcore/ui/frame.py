@@ -60,7 +60,7 @@ def page(name: str) -> Iterator[Workspace]:
         workspace.page, workspace.playing = name, False
         workspace.notice = workspace.notice if first_visit else None
     stage = Stage(workspace, "frame")
-    stage.handle(functools.partial(controls.handle_options, workspace))
+    stage.handle()
     st.html(_style("style.css", "corridor.css", *(["large_type.css"] if workspace.get(options.LARGE_TYPE) else [])))
     stage.show(tag("div.corner", controls.option_toggle(workspace, options.LARGE_TYPE, "Large type", "L")))
     try:

@@ -44,7 +44,7 @@ def open_copy(workspace: Workspace, text: str) -> None:
 
 def editor(workspace: Workspace) -> None:
     stage = Stage(workspace, "editor")
-    stage.handle(functools.partial(controls.handle_options, workspace), functools.partial(_handle, workspace))
+    stage.handle(functools.partial(_handle, workspace))
     text = workspace.get(options.EDITED_GRID)
     figure, verdict, usable = _preview(text)
     brush = workspace.get(options.BRUSH)

@@ -7,7 +7,7 @@ import numpy as np
 from qcore.explain import factor
 from qcore.kernel import Floats
 from qcore.markup import Markup, tag
-from qcore.numerals import counted, short
+from qcore.numerals import counted, is_rounded, short
 from qcore.settings import Settings
 from qcore.solve import best_values, nearly_best, value_sweeps
 from qcore.ui import controls, options
@@ -96,7 +96,7 @@ def backup(sweeps: Sweeps, state: int) -> Markup:
             sweeps.q[state, action],
             *(x for o in outcomes for x in (o.probability, o.reward, sweeps.earlier[o.next_state])),
         ]
-        sign = "=" if all(short(number) == short(number, 12) for number in numbers) else "≈"
+        sign = "≈" if any(map(is_rounded, numbers)) else "="
         line = [
             f"Q({world.states[state]}, {names[action]}) ← {total} {sign} ",
             tag("b", short(sweeps.q[state, action])),

@@ -18,6 +18,7 @@ from qcore.figures.drawing import Figure
 from qcore.figures.export import plotly_folder
 from qcore.markup import Markup, joined, tag
 from qcore.ui import options
+from qcore.ui.option_types import OPTIONS
 from qcore.ui.workspace import Workspace
 
 
@@ -37,7 +38,7 @@ class Stage:
         self._figures: dict[str, str] = {}
 
     def handle(self, *handlers: Callable[[Event], object]) -> None:
-        """Pass each new event, once and in order, to every handler."""
+        """Pass each new event, once and in order, to every handler. Notices and options need none."""
         workspace = self._workspace
         events: list[Mapping[str, Any]] = (st.session_state.get(self._key) or {}).get("events") or []
         # After a restart of the server, the browser still holds events meant for the old one.
@@ -48,7 +49,7 @@ class Stage:
                 workspace.handled[self._key] = each["id"]
                 event = Event(str(each["act"]), str(each["value"]))
                 try:
-                    for handler in (self._handle_notice, *handlers):
+                    for handler in (self._handle_notice, self._handle_option, *handlers):
                         handler(event)
                 except InputError as error:
                     workspace.complain(str(error))
@@ -93,6 +94,12 @@ class Stage:
             if self._workspace.notice is None:
                 self._workspace.set(options.LESSON, "")
             self._workspace.notice = None
+
+    def _handle_option(self, event: Event) -> None:
+        verb, _, name = event.act.partition(":")
+        if verb in ("set", "flip") and name in OPTIONS:
+            option = OPTIONS[name]
+            self._workspace.set(option, event.value if verb == "set" else not self._workspace.get(option))
 
 
 def _nothing() -> None:
