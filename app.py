@@ -1,5 +1,5 @@
 """Qstep's web app. Start it with `qlearn app` or `streamlit run app.py`."""
 
-from qcore.ui.frame import navigation
+from qcore.hosts.streamlit.pages import navigation
 
 navigation().run()

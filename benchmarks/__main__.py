@@ -6,7 +6,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-GROUPS = ("learning", "keypress", "starting", "classroom", "diagrams", "features")
+GROUPS = (
+    "learning",
+    "textbook",
+    "exercises",
+    "planning",
+    "large",
+    "keypress",
+    "starting",
+    "classroom",
+    "diagrams",
+    "features",
+    "site",
+    "pictures",
+)
 
 
 def main() -> int:

@@ -25,20 +25,30 @@ class Visitor:
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._numbers = socket, count(1)
-        self._page = self._widget = self._fragment = self.html = ""
+        self._page = self._page_hash = self._widget = self._fragment = self.html = ""
+        self._seen = 0
+        self.wants_tick = False
 
     async def open(self, page: str, query: str) -> "Visitor":
+        self._page = page or "step_through"
         message = BackMsg()
-        message.rerun_script.page_name, message.rerun_script.query_string = page, query
+        message.rerun_script.page_name = page
         await self._exchange(message)
+        await self._send(events=[], opening={"query": query})
+        while self.wants_tick:  # a job is running
+            await asyncio.sleep(0.25)
+            await self.press("tick")
         return self
 
     async def press(self, act: str) -> float:
         """The round trip, in seconds."""
+        return await self._send(events=[{"id": next(self._numbers), "page": self._page, "act": act}])
+
+    async def _send(self, **parts: object) -> float:
         message = BackMsg()
-        message.rerun_script.page_script_hash, message.rerun_script.fragment_id = self._page, self._fragment
-        events = [{"id": next(self._numbers), "act": act, "value": ""}]
-        message.rerun_script.widget_states.widgets.add(id=self._widget, json_value=json.dumps({"events": events}))
+        message.rerun_script.page_script_hash, message.rerun_script.fragment_id = self._page_hash, self._fragment
+        state = {"message": {"visit": "benchmark", "seen": self._seen, **parts}}
+        message.rerun_script.widget_states.widgets.add(id=self._widget, json_value=json.dumps(state))
         return await self._exchange(message)
 
     async def _exchange(self, message: BackMsg) -> float:
@@ -46,11 +56,13 @@ class Visitor:
         await self._socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 120))
-            self._page = reply.navigation.page_script_hash or self._page
+            self._page_hash = reply.navigation.page_script_hash or self._page_hash
             component = reply.delta.new_element.bidi_component
-            if component.id.endswith(("stage-step", "stage-experiment")):
+            if component.id.endswith("stage"):
                 self._widget, self._fragment = component.id, reply.delta.fragment_id
-                self.html = component.json or component.mixed.json
+                if frame := json.loads(component.bytes)["frame"]:
+                    self._seen, self.wants_tick = frame["number"], bool(frame["tick"])
+                    self.html = frame["regions"].get("main", self.html)
             if reply.HasField("script_finished") and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return time.perf_counter() - started
 
@@ -65,7 +77,7 @@ async def _lecture(port: int, server: psutil.Process) -> list[Result]:
         for second in range(_SECONDS):
             await asyncio.sleep(due + second - time.perf_counter())
             trips.append(await visitor.press("step"))
-        if f'step-count\\">{first + _SECONDS:,}<' not in visitor.html:
+        if f'step-count">{first + _SECONDS:,}<' not in visitor.html:
             raise AssertionError("A visitor did not end on its own step.")
         return trips
 

@@ -34,6 +34,13 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
+def processor_seconds(job: Callable[[], object]) -> float:
+    """Of all threads together. Other programs hardly change it."""
+    started = time.process_time()
+    job()
+    return time.process_time() - started
+
+
 def milliseconds(duration: float) -> str:
     return f"{duration * 1000:,.{1 if duration < 0.01 else 0}f} ms"
 

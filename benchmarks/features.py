@@ -12,24 +12,29 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser
 
 from benchmarks.common import Result, milliseconds, open_grid, seconds
+from benchmarks.exercises import program_log
 from qcore import Run, linear, load_log, load_world, solve
-from qcore.batch import exercise_compiled_loops
 from qcore.diagram import infer_diagram
+from qcore.exercises import Exercise, check_log
 from qcore.experiments.homework import QUESTIONS
 from qcore.experiments.sweep import combinations, sweep
-from qcore.links import to_query
+from qcore.handout.files import library_files
+from qcore.learning.methods import METHODS
+from qcore.runs.links import run_parameters
+from qcore.runs.packing import to_query
+from qcore.runs.warm_up import load_loops
 from tests.browser.driver import QLEARN, ROOT, chromium, serving
 
 _READY = """() => document.querySelector('[data-test-script-state=notRunning]')
-    && document.querySelectorAll('.stage').length > 1
+    && document.querySelector('.stage[aria-busy=false]') && !document.querySelector('.stage progress')
     && [...document.querySelectorAll('[data-figure]:not([data-later])')].every(box => box.querySelector('svg'))"""
 
 
 class Feature(NamedTuple):
     name: str
     api: Callable[[int], object]  # gets a fresh seed, so that nothing is answered from a cache
-    command: str
-    link: str  # SEED stands for a fresh seed
+    command: str  # empty if there is none
+    link: str  # likewise; SEED stands for a fresh seed
 
 
 def features(folder: Path, scale: int) -> Iterator[Feature]:
@@ -38,7 +43,7 @@ def features(folder: Path, scale: int) -> Iterator[Feature]:
     subprocess.run([*QLEARN, "--seed", "1", "-e", str(epochs), "--log", log], cwd=ROOT, check=True, capture_output=True)
     steps, walk = Run(seed=1).train(epochs).steps, 200 * side**2
     grid_link = urlencode({"file": json.dumps({"name": grid.name, "text": grid.read_text()})})
-    log_link = to_query(Run(load_log(log)), {})
+    log_link = to_query(run_parameters(Run(load_log(log))))
     yield Feature(
         f"Learn, {epochs:,} epochs",
         lambda seed: Run(seed=seed).train(epochs),
@@ -89,6 +94,60 @@ def features(folder: Path, scale: int) -> Iterator[Feature]:
         f"sweep -m -r -w -e 500 -p 0,0.1,0.2,0.3,0.4,0.5 --runs {200 * scale}",
         f"experiments?e_view=n2&e_runs={200 * scale}&e_seed=SEED",
     )
+    yield from _for_teaching(folder, scale, grid)
+    for name in METHODS:
+        yield Feature(
+            f"{name} in maze, {epochs:,} epochs",
+            lambda seed, name=name: Run("maze", method=name, seed=seed).train(epochs),
+            f"--world maze --method {name} -e {epochs}",
+            "",
+        )
+
+
+def _for_teaching(folder: Path, scale: int, grid: Path) -> Iterator[Feature]:
+    """Exercises, marking, the C library and Compare."""
+    episodes, rows, epochs = folder / f"episodes{scale}.csv", 1000 * scale, 100 * scale
+    write_episodes = [
+        *QLEARN,
+        "--world",
+        "mitchell",
+        "-r",
+        "--seed",
+        "1",
+        "--steps",
+        str(10 * scale),
+        "--log",
+        episodes,
+    ]
+    subprocess.run(write_episodes, cwd=ROOT, check=True, capture_output=True)
+    yield Feature(
+        f"An exercise's key, {10 * scale} steps",
+        lambda _: Exercise(episodes.read_text(), alpha=0.5, gamma=1).key().html(),
+        f"exercise {episodes} --alpha 0.5 --gamma 1 --key {folder / 'key.html'}",
+        "",
+    )
+    log = folder / f"program{scale}.csv"
+    lines = program_log(log, gamma=0.9).read_text(encoding="utf-8").splitlines()
+    log.write_text("\n".join(lines[: rows + 1]), encoding="utf-8")
+    yield Feature(
+        f"Mark a program's log, {rows:,} rows",
+        lambda _: check_log(log, "cliff", alpha=0.5, gamma=0.9),
+        f"check {log} --world cliff --alpha 0.5 --gamma 0.9",
+        "",
+    )
+    yield Feature(
+        f"A C library, {len(load_world(grid).states)} states",
+        lambda _: library_files(grid),
+        f"library --world {grid} -o {folder / 'library'}",
+        "",
+    )
+    pair = [{"method": method, "epsilon": 0.1, "alpha": 0.5} for method in ("q-learning", "sarsa")]
+    yield Feature(
+        f"Compare two learners, {epochs:,} epochs",
+        lambda seed: [Run("cliff", seed=seed, **settings).train(epochs) for settings in pair],
+        "",
+        f"compare?v_both=strategy:epsilon-greedy,alpha:0.5,seed:SEED&v_moves={epochs}e",
+    )
 
 
 def _load(browser: Browser, url: str) -> None:
@@ -100,7 +159,7 @@ def _load(browser: Browser, url: str) -> None:
 
 
 def measure(folder: Path) -> Iterator[Result]:
-    exercise_compiled_loops()
+    load_loops()
     seeds = count(1)
     with serving() as server, chromium() as browser:
         browser.new_page(viewport={"width": 1366, "height": 768})
@@ -121,6 +180,6 @@ def measure(folder: Path) -> Iterator[Result]:
             times = [
                 f"{way} {milliseconds(seconds(job, 3))}"
                 for way, job in jobs.items()
-                if feature.link or way != "page load"
+                if {"command": feature.command, "page load": feature.link}.get(way, True)
             ]
             yield Result(feature.name, ", ".join(times))

@@ -11,12 +11,13 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from benchmarks.common import Result, limit_result, open_grid, ratio_result, seconds
+from benchmarks.common import Result, limit_result, open_grid, processor_seconds, ratio_result, seconds
 from qcore import Run, Settings, World, load_world
-from qcore.batch import Effort, exercise_compiled_loops, run_batches
 from qcore.experiments.homework import QUESTIONS
+from qcore.runs.batch import Effort, run_batches
+from qcore.runs.warm_up import load_loops
 
-_LONG_RUN, _ROUNDS = 10_000_000, 5
+_LONG_RUN, _ROUNDS = 10_000_000, 9
 
 
 def c_rate(folder: Path, world: World, settings: Settings, runs: int, epochs: int) -> float:
@@ -34,7 +35,7 @@ def gymnasium_rate(name: str, steps: int = 30_000) -> float:
     q = np.zeros((env.observation_space.n, env.action_space.n))
     visits = np.zeros_like(q)
     state, _ = env.reset(seed=0)
-    started = time.perf_counter()
+    started = time.process_time()
     for _ in range(steps):
         odds = 2.0 ** q[state]
         action = rng.choice(len(odds), p=odds / odds.sum())
@@ -43,11 +44,11 @@ def gymnasium_rate(name: str, steps: int = 30_000) -> float:
         target = reward + 0.9 * q[landing].max() * (not terminated)
         q[state, action] += (target - q[state, action]) / (1 + visits[state, action])
         state = env.reset()[0] if terminated or truncated else landing
-    return steps / (time.perf_counter() - started)
+    return steps / (time.process_time() - started)
 
 
 def run_rate(world: World, settings: Settings) -> float:
-    return _LONG_RUN / seconds(lambda: Run(world, settings).seek(_LONG_RUN), 1)
+    return _LONG_RUN / processor_seconds(lambda: Run(world, settings).seek(_LONG_RUN))
 
 
 def sweep_rate(world: World, settings: Settings, runs: int, epochs: int) -> float:
@@ -57,22 +58,24 @@ def sweep_rate(world: World, settings: Settings, runs: int, epochs: int) -> floa
 
 
 def side_by_side(what: str, ours: Callable[[], float], theirs: Callable[[], float], target: float) -> Result:
-    """In turns, so that a busy moment slows both."""
-    quick, slow = map(statistics.median, zip(*((ours(), theirs()) for _ in range(_ROUNDS)), strict=True))
-    return ratio_result(what, f"{quick / 1e6:.1f} M steps/s", f"{slow / 1e6:.3g} M", quick / slow, target)
+    """In turns, and each round's ratio by itself, so that a slow spell slows both sides of it."""
+    rounds = [(ours(), theirs()) for _ in range(_ROUNDS)]
+    quick, slow = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(one / other for one, other in rounds)
+    return ratio_result(what, f"{quick / 1e6:.1f} M steps/s", f"{slow / 1e6:.3g} M", ratio, target)
 
 
 def measure(folder: Path) -> Iterator[Result]:
     source = Path(__file__).with_name("plain_loop.c")
     subprocess.run(["gcc", "-O2", source, "-o", folder / "plain_loop", "-lm"], check=True)
-    exercise_compiled_loops()
+    load_loops()
     mystery, large = load_world("mystery"), load_world(open_grid(folder, 20))
     for world, p in ((mystery, None), (mystery, 0.1), (large, 0.1)):
         settings, label = Settings.for_world(world, p=p, seed=1), f"{world.name}, p = {p or 0}"
         epochs = Run(world, settings).seek(_LONG_RUN).epochs
         plain = partial(c_rate, folder, world, settings)
         yield side_by_side(
-            f"One long run against C: {label}", partial(run_rate, world, settings), partial(plain, 1, epochs), 1
+            f"One long run against C: {label}", partial(run_rate, world, settings), partial(plain, 1, epochs), 2
         )
         runs = 200 if world is large else 2000
         swept = partial(sweep_rate, world, settings, runs, 100)

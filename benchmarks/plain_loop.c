@@ -1,5 +1,5 @@
 /* Weighted Q-learning as a C programmer would first write it, on a table read from a file.
- * Usage: plain_loop TABLE RUNS EPOCHS DETERMINISTIC. Prints steps, seconds and the total reward. */
+ * Usage: plain_loop TABLE RUNS EPOCHS DETERMINISTIC. Prints steps, processor seconds and the total reward. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
     double *q = malloc(states * width * sizeof(double)), odds[100];
     long *visits = malloc(states * width * sizeof(long));
     struct timespec began, ended;
-    clock_gettime(CLOCK_MONOTONIC, &began);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &began);
     for (long run = 0; run < runs; run++) {
         memset(q, 0, states * width * sizeof(double));
         memset(visits, 0, states * width * sizeof(long));
@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
             }
         }
     }
-    clock_gettime(CLOCK_MONOTONIC, &ended);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &ended);
     printf("%ld %f %f\n", steps, ended.tv_sec - began.tv_sec + (ended.tv_nsec - began.tv_nsec) * 1e-9, earned);
     return 0;
 }

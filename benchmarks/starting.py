@@ -28,7 +28,9 @@ def measure(folder: Path) -> Iterator[Result]:
     def empty_cache(name: str) -> dict[str, str]:
         return os.environ | {"NUMBA_CACHE_DIR": str(folder / name)}
 
-    compiling = time_of([sys.executable, "-c", "import qcore; qcore.Run(engine='compiled')"], env=empty_cache("one"))
+    compiling = time_of(
+        [sys.executable, "-c", "import qcore; qcore.Run(engine='compiled').train(1)"], env=empty_cache("one")
+    )
     with serving(env=empty_cache("other")) as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(server.url)

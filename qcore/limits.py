@@ -3,19 +3,24 @@
 from qcore.errors import InputError
 
 STATES = 10_000
+LOG_STATES = 200_000  # a log has no table of outcomes to hold
 ACTIONS = 100
 TABLE_CELLS = 4_000_000  # states x actions x outcomes, as padded
 NAME_LENGTH = 100
+LINE_LENGTH = 200_000
 MAGNITUDE = 1e12  # of a reward or a weight, so that sums stay finite
 SEED = 2**63 - 1
 EPOCHS = 1_000_000_000
 MAX_STEPS = 1_000_000_000
 
 FILE_MEGABYTES = 200
+WORKBOOK_MEGABYTES = 50  # unpacked
+WORKBOOK_CELLS = 2_000_000
 UPLOAD_MEGABYTES = 10  # keep equal to server.maxUploadSize in .streamlit/config.toml
 
 APP_STEPS = 50_000_000
 FORCED_ACTIONS = 10_000
+CHANGES = 200
 
 SWEEP_SETTINGS = 1_000
 SWEEP_RESULTS = 2_000_000

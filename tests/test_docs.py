@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-import qcore.run
+import qcore.runs.run
 from qcore import limits, solve
 from qcore.worlds import world_from_file
 from qcore.worlds.world import WorldFile
@@ -43,9 +43,19 @@ def test_the_commands_run(page, scratch):
 def test_the_python_examples_give_what_they_show(scratch):
     for results in (
         doctest.testfile(ROOT / "docs" / "python.md", module_relative=False, encoding="utf-8"),
-        doctest.testmod(qcore.run),
+        doctest.testfile(ROOT / "docs" / "planning.md", module_relative=False, encoding="utf-8"),
+        doctest.testmod(qcore.runs.run),
     ):
         assert (results.failed, results.attempted > 0) == (0, True)
+
+
+def test_the_method_in_the_architecture_works_once_saved(tmp_path):
+    shutil.copytree(ROOT / "qcore", tmp_path / "qcore", ignore=shutil.ignore_patterns("__pycache__"))
+    [source] = blocks(ROOT / "docs" / "architecture.md", "python")
+    (tmp_path / "qcore" / "learning" / "methods" / "cautious.py").write_text(source, encoding="utf-8")
+    program = "from qcore import Run; print(Run('cliff', method='cautious', seed=1, engine='compiled').seek(500).last)"
+    result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert "Step 500" in result.stdout, result.stderr
 
 
 @pytest.mark.parametrize("kind", ["toml", "csv"])

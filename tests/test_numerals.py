@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qcore import InputError
-from qcore.numerals import compact, exact, fixed, parse_many, parse_number, parse_whole, percent, short
+from qcore.text.numerals import compact, exact, fixed, percent, short
+from qcore.text.typed_numbers import parse_many, parse_number, parse_whole
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
@@ -56,3 +57,21 @@ def test_display():
     ]
     assert (fixed(-0.04, 1), short(-0.0), short(12345.6)) == ("0.0", "0", "12,346")
     assert [percent(share) for share in (0, 1e-9, 2 / 3, 1 - 1e-9, 1)] == ["0%", "<0.1%", "66.7%", ">99.9%", "100%"]
+
+
+@pytest.mark.parametrize("text", ["1,500", "10,000", "12,500", "1,000,000", "5 2,500", "0,05", "0,1; 0,2", "1,250.5"])
+def test_a_list_that_could_be_one_number_is_refused(text):
+    with pytest.raises(InputError, match="could be one number or a list"):
+        parse_many(text, float)
+
+
+@pytest.mark.parametrize("text", ["10,100", "10,50,100", "0,0.2", "1.5,2", "1, 500", "1,10,100", "16,256", "0.1,0.05"])
+def test_lists_that_are_plainly_lists(text):
+    assert parse_many(text, float) == list(map(float, text.split(",")))
+
+
+def test_a_very_long_number_is_refused_at_once():
+    """Quadratic matching would take minutes on the first of these."""
+    for text in ("1" * 190_000 + "x", "1" * 2_000_000, "1" + ",000" * 40_000 + "x"):
+        with pytest.raises(InputError, match="finite number"):
+            parse_number(text, "x")

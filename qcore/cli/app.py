@@ -3,14 +3,10 @@
 import socket
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
-from qcore.cli import flags
+from qcore.cli import flags, offers
 from qcore.errors import InputError
-from qcore.ui.offered import offer
-from qcore.worlds import LIBRARY_SUFFIXES, load_world
-from qcore.worlds.world import World
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -19,15 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", metavar="N", help="default: the first free one from 8501")
     parser.add_argument("--serve", action="store_true", help="let anyone who can reach this computer use the app")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument("--world", action="append", default=[], help="offer this world to visitors; may be repeated")
-    parser.add_argument("--header", metavar="FILE.h", help="a C library's header (default: world.h beside it)")
+    offers.add_flags(parser)
 
 
 def main(options: Namespace) -> None:
     address = "0.0.0.0" if options.serve else "127.0.0.1"
     port = _free_port(address, options.port)
-    for source in options.world:
-        offer(_world(source, options.header))
+    offers.offer_all(options)
     settings = {
         "server.address": address,
         "server.port": port,
@@ -44,22 +38,12 @@ def main(options: Namespace) -> None:
 
     from streamlit.web.cli import main as streamlit
 
-    from qcore.ui.frame import stay_offline
+    from qcore.hosts.streamlit.server import stay_offline
 
     stay_offline()
     # In a wheel the app lies inside the package; in a checkout, beside it.
     script = next(path for folder in (_PACKAGE / "_app", _PACKAGE.parent) if (path := folder / "app.py").exists())
     streamlit(["run", str(script), *(f"--{name}={value}" for name, value in settings.items())], prog_name="streamlit")
-
-
-def _world(source: str, header: str | None) -> World:
-    if not source.lower().endswith(LIBRARY_SUFFIXES):
-        return load_world(source)
-    from qcore.worlds.library import supervised, surveyed
-
-    # Visitors get a table, so native code never runs in the server.
-    about = "The usual moves of a C library, surveyed when the app started. Mismoves follow Qstep's rule."
-    return replace(supervised(source, header, surveyed), description=about)
 
 
 def _free_port(address: str, wanted: str | None) -> int:

@@ -6,16 +6,16 @@ Unless a strategy or -e is given, a fresh run explores at random until it has tr
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from qcore.cli import flags
+from qcore.cli import flags, pictures
 from qcore.cli.output import note, output_path, print_json, progress_bar
 from qcore.diagram import Diagram, Tally, infer_diagram
 from qcore.diagram.explore import wander
 from qcore.errors import InputError
 from qcore.figures.diagram_files import WRITERS
-from qcore.numerals import counted
-from qcore.run import Run
-from qcore.settings import DEFAULT_EPOCHS
-from qcore.textfile import writing
+from qcore.learning.settings import DEFAULT_EPOCHS
+from qcore.runs.run import Run
+from qcore.text.files import writing
+from qcore.text.numerals import counted
 from qcore.worlds import load_log
 
 _WIDEST_MAP = 160
@@ -28,14 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_learner_flags(parser, epochs="until everything is tried")
     flags.add_world_flags(parser, default=None)
     parser.add_argument("-o", dest="output", metavar="FILE", help="also write .html, .graphml or .dot")
+    pictures.add_flags(parser, "the diagram", without=["panels", "view", "map"])
     flags.add_json_flag(parser)
 
 
 def main(options: Namespace) -> None:
     path = options.output and output_path(options.output, options.log, *options.world_files)
     if path and path.suffix.lower() not in WRITERS:
-        raise InputError(f"Cannot write {path}: the name must end in {', '.join(WRITERS)}.")
-    diagram = _from_log(options) if options.log else _from_fresh_run(options)
+        raise InputError(f"Cannot write {path}: the name must end in {', '.join(WRITERS)}. --picture writes images.")
+    picture = pictures.checked(options, None, options.log)
+    run, diagram = _from_log(options) if options.log else _from_fresh_run(options)
     if path:
         with writing(path) as file:
             file.write(WRITERS[path.suffix.lower()](diagram))
@@ -43,32 +45,38 @@ def main(options: Namespace) -> None:
         print_json(diagram.to_json())
     else:
         _print_diagram(diagram)
+    if picture and pictures.is_gif(picture):
+        pictures.write(picture._replace(view="diagram"), run.seek(run.length) if options.log else run)
+    else:
+        pictures.write(picture, diagram)
 
 
-def _from_log(options: Namespace) -> Diagram:
+def _from_log(options: Namespace) -> tuple[Run, Diagram]:
     if flags.given_settings(options) or options.world or options.epochs:
         note("--world and the learner's flags have no effect: the diagram comes from the log alone.")
     run = Run(load_log(options.log))
     tally = Tally(run)
     assert run.world.script is not None
     tally.add(run.world.script)
-    return infer_diagram(tally.experience())
+    return run, infer_diagram(tally.experience())
 
 
-def _from_fresh_run(options: Namespace) -> Diagram:
+def _from_fresh_run(options: Namespace) -> tuple[Run, Diagram]:
     options.world = options.world or "mystery"
-    exhaustive = not (options.epochs or options.strategy or options.k or options.epsilon)
+    exhaustive = not (
+        options.epochs or options.strategy or options.k or options.epsilon or options.ucb or options.policy
+    )
     options.strategy = ["random"] if exhaustive else options.strategy
     world = flags.world_from(options)
-    run = Run(world, flags.settings_from(options, world))
+    run = flags.run_from(options, world)
     with progress_bar() as report:
         if exhaustive:
             experience = wander(run, report)
             note(f"explored at random for {counted(run.epochs, 'epoch')}, {counted(run.steps, 'step')}.")
-            return infer_diagram(experience)
+            return run, infer_diagram(experience)
         tally, epochs = Tally(run), flags.whole(options.epochs, "The number of epochs (-e)", DEFAULT_EPOCHS)
         run.train(epochs, progress=lambda run: report(run.epochs / epochs), on_steps=tally.add)
-    return infer_diagram(tally.experience())
+    return run, infer_diagram(tally.experience())
 
 
 def _print_diagram(diagram: Diagram) -> None:

@@ -1,15 +1,19 @@
 """Results on stdout; notes and progress on stderr."""
 
+import errno
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from qcore.errors import InputError
-from qcore.numerals import fixed
+from qcore.text.files import require_writable
+from qcore.text.numerals import fixed
 
 _QUIET_SECONDS = 0.7
 
@@ -36,12 +40,41 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 def output_path(text: str, *inputs: str | None) -> Path:
     """Checked before the work, so that none is lost, and never one of the command's own inputs."""
     path = Path(text)
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {text}: " + ("it is a folder." if path.is_dir() else "no such folder."))
+    require_writable(path)
     for source in inputs:
         if source and path.exists() and Path(source).exists() and path.samefile(source):
             raise InputError(f"Cannot write {text}: this command also reads it.")
     return path
+
+
+def require_different(outputs: Mapping[str, str | Path | None]) -> None:
+    """`outputs` holds each flag's file, as in {"--log": "x.csv", "--save": None}."""
+    paths = [(flag, Path(text)) for flag, text in outputs.items() if text]
+    for (flag, path), (other_flag, other) in combinations(paths, 2):
+        if path.exists() and other.exists():
+            same = path.is_file() and path.samefile(other)  # two outputs may share a terminal or a pipe
+        else:
+            same = os.path.normcase(path.resolve()) == os.path.normcase(other.resolve())
+        if same:
+            raise InputError(f"{flag} and {other_flag} would both write {path}. Give each a file of its own.")
+
+
+def discard_stdout() -> None:
+    """After a failed write: what is still buffered would fail again when Python exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def checked_stdout() -> Iterator[None]:
+    """Around a whole command: a full disk under its results becomes a message."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        discard_stdout()
+        raise InputError(f"Cannot write the results: {error.strerror}.") from None
 
 
 @contextmanager

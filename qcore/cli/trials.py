@@ -4,17 +4,26 @@ from argparse import ArgumentParser, Namespace
 from typing import Any, Literal
 
 from qcore import limits
-from qcore.cli import flags
-from qcore.cli.output import note, output_path, print_json, print_table
+from qcore.cli import flags, papers
+from qcore.cli.output import note, print_json, print_table
 from qcore.errors import InputError
+from qcore.exercises.expressible import QUESTION
+from qcore.exercises.printed import witness_sentence
 from qcore.linear import Problem, can_represent, check_answer, parse_features, train, work, worksheet
-from qcore.linear.check import Checked
 from qcore.linear.features import ACTIONS, KINDS, named_features
 from qcore.linear.problem import decimal
 from qcore.linear.trials import WorkedTrial, parse_trials
-from qcore.linear.typed import parse_list, parse_weights
-from qcore.numerals import parse_number, parse_whole
-from qcore.textfile import writing
+from qcore.text.typed_lists import parse_list, parse_weights
+from qcore.text.typed_numbers import parse_number, parse_whole
+
+_FOR_TRAINING = {
+    "strategy": "--strategy",
+    "k": "-k",
+    "epsilon": "--epsilon",
+    "any_start": "--any-start",
+    "seed": "--seed",
+}
+_FOR_TRIALS = {"trial": "--trial", "check": "--check", "check_q": "--check-q"} | papers.FLAGS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--alpha", default="0.1", help="the learning rate (default: 0.1)")
     add("--gamma", default="0.9", help="the discount (default: 0.9)")
     add("--weights", metavar="W0,W1,…", default="", help="the first weights (default: all 0)")
-    add("--features", default="halves", help=f"{', '.join(KINDS)} (default: halves)")
+    add("--features", help=f"{', '.join(KINDS)} (default: halves)")
     add("--split", metavar="CELL", help="the first cell of the right half")
     add(
         "--feature",
@@ -47,40 +56,45 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-k", help="for --train")
     add("--epsilon", help="for --train")
     add("--any-start", action="store_true", help="for --train: start each trial in a random cell")
-    flags.add_seed_flag(parser)
-    add("-o", dest="output", metavar="FILE", help="also write the updates (.csv) or a worksheet with its key (.html)")
+    flags.add_setting_flags(parser, "seed")
+    papers.add_paper_flags(parser, also=", or the updates (.csv)")
     flags.add_json_flag(parser)
 
 
-def main(options: Namespace) -> None:
+def main(options: Namespace) -> int:
     problem = _problem(options)
-    if options.train:
+    if options.train is not None:
+        # A file that is not written, or an answer that is not marked, is more than a note's worth.
+        for name, flag in _FOR_TRIALS.items():
+            if getattr(options, name):
+                raise InputError(f"{flag} goes with scripted trials, and --train has none. Leave out one of the two.")
         _train(problem, options)
-        return
+        return 0
+    for name, flag in _FOR_TRAINING.items():
+        if getattr(options, name):
+            note(f"{flag} has no effect without --train.")
+    paths = papers.paper_paths(options, other_suffix=".csv")
     trials = options.trial and parse_trials(_joined(options.trial), problem.start)
     worked = work(problem, trials)
     for trial in worked:
         if trial.note:
             note(trial.note)
-    if options.output:
-        path = output_path(options.output)
-        writers = {".csv": worksheet.updates_csv, ".html": worksheet.worksheet_html}
-        if path.suffix.lower() not in writers:
-            raise InputError(f"Cannot write {path}: the name must end in .csv or .html.")
-        with writing(path) as file:
-            file.write(writers[path.suffix.lower()](problem, worked))
     kinds: dict[Literal["weights", "q"], list[str]] = {"weights": options.check, "q": options.check_q}
     answers = [(kind, *text.partition(":")[::2]) for kind, texts in kinds.items() for text in texts]
     checked = [
         check_answer(text, parse_whole(at, "The trial before the colon"), kind, problem, trials)
         for kind, at, text in answers
     ]
+    if paths:
+        sheet, key = worksheet.sheet(problem, worked), worksheet.key(problem, worked)
+        papers.write_papers(paths, sheet, key, other=worksheet.updates_csv(problem, worked))
     if checked:
-        _print_checks(checked, options.json)
-    elif options.json:
+        return papers.print_checks(checked, options.json, "trial")
+    if options.json:
         print_json(_document(problem, worked))
     else:
         _print_worked(problem, worked)
+    return 0
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -96,11 +110,16 @@ def _joined(words: list[str]) -> list[str]:
 
 def _problem(options: Namespace) -> Problem:
     cells = flags.whole(options.cells, "--cells", 10, 3, limits.CORRIDOR_CELLS)
-    split = options.split and parse_whole(options.split, "--split")
+    split = None if options.split is None else parse_whole(options.split, "--split")
+    kind = (options.features or "halves").lower()
+    if options.feature and options.features:
+        raise InputError("--feature gives features of your own, and --features a ready set. Leave out one of the two.")
+    if split is not None and (options.feature or kind == "one-hot"):
+        note("--split has no effect: these features have no halves.")
     own = options.feature and parse_features("\n".join(options.feature), cells)
     rewards: Any = tuple(number.value for number in parse_list(options.rewards, "A reward"))
     return Problem(
-        features=own or named_features(options.features.lower(), cells, split),
+        features=own or named_features(kind, cells, split),
         rewards=rewards,
         alpha=parse_number(options.alpha, "--alpha"),
         gamma=parse_number(options.gamma, "--gamma"),
@@ -124,7 +143,7 @@ def _document(problem: Problem, worked: list[WorkedTrial]) -> dict[str, Any]:
         }
         for trial in worked
     ]
-    start = {"representable_from_start": answer.start_witness is not None, "start_witness": answer.start_witness}
+    start = {"representable_from_start": answer.representable_from_start, "start_witness": answer.start_witness}
     return {
         "trials": trials,
         "representable": answer.representable,
@@ -141,9 +160,9 @@ def _print_worked(problem: Problem, worked: list[WorkedTrial]) -> None:
         _print_weights(problem, trial.weights)
         print()
     answer = can_represent(problem)
-    print(f"Can these features express the optimal policy? {answer.verdict}")
+    print(QUESTION, answer.verdict)
     if answer.witness:
-        print("Weights:", *(decimal(weight, 6, "-") for weight in answer.witness))
+        print(witness_sentence(answer).replace("−", "-"))
     print(answer.start_verdict)
 
 
@@ -156,35 +175,10 @@ def _print_weights(problem: Problem, weights: tuple[float, ...], places: int = 1
     print_table(["", *(f"Q({action})" for action in ACTIONS)], rows)
 
 
-def _print_checks(checked: list[Checked], as_json: bool) -> None:
-    if as_json:
-        slips = [
-            [{"slip": d.slip.name.lower(), "trial": d.trial, "step": d.step} for d in each.diagnoses]
-            for each in checked
-        ]
-        print_json(
-            {
-                "checks": [
-                    {
-                        "right": each.is_right,
-                        "marks": [mark._asdict() for mark in each.marks],
-                        "slips": found,
-                        "summary": each.summary,
-                    }
-                    for each, found in zip(checked, slips, strict=True)
-                ]
-            }
-        )
-        return
-    for each in checked:
-        print_table(
-            ["", "yours", ""], [[mark.label, decimal(mark.typed, minus="-"), mark.verdict] for mark in each.marks]
-        )
-        print(each.summary)
-
-
 def _train(problem: Problem, options: Namespace) -> None:
     given = flags.given_settings(Namespace(k=options.k, epsilon=options.epsilon, seed=options.seed))
+    if options.start is not None and options.any_start:
+        note("--start has no effect with --any-start.")
     result = train(
         problem, parse_whole(options.train, "--train"), options.any_start, strategy=options.strategy, **given
     )

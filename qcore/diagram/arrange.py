@@ -1,15 +1,16 @@
 """Names a connected graph's shape, places its states, and says its rule."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import networkx as nx
 
 from qcore.diagram import clues
-from qcore.diagram.fit import Fit, best_fit, hexagons
+from qcore.diagram.fit import Fit, hexagons, neighbour_sets
 from qcore.diagram.free_layout import free_layout
+from qcore.diagram.jumps import fit_with_jumps
 from qcore.diagram.lattices import Cell, Placement
-from qcore.numerals import counted
+from qcore.text.numerals import counted
 from qcore.worlds import shapes
 from qcore.worlds.shapes import Point
 
@@ -31,24 +32,26 @@ class Arrangement:
     clauses: list[str]
     positions: dict[int, Point]  # y grows downwards; joined states are about 1 apart
     size: tuple[int, ...] = ()  # such as (rows, columns)
+    flaws: int = 0  # walls and empty cells
+    jumps: list[clues.Pair] = field(default_factory=list)  # edges that the shape leaves out
 
 
-def arrange(
-    graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps
-) -> Arrangement:
-    """Node i of the graph is the state `names[i]`, and the names are in their natural order."""
+def arrange(graph: nx.Graph, seen: clues.Sighting) -> Arrangement:
     arrangement = None
     if nx.is_connected(graph):
         if graph.number_of_edges() < len(graph) or max(degree for _, degree in graph.degree) == 2:
             arrangement = _without_lattice(graph)
-        elif fit := best_fit(graph, names, loose, thin, steps):
-            arrangement = _on_lattice(fit, [frozenset(graph[state]) for state in range(len(graph))], thin)
+        else:
+            fit, jumps = fit_with_jumps(graph, seen)
+            if fit:
+                graph = nx.restricted_view(graph, [], jumps) if jumps else graph
+                arrangement = replace(_on_lattice(fit, neighbour_sets(graph), seen.final), jumps=jumps)
     if arrangement is None:
         sizes = f"{counted(len(graph), 'state')} and {counted(graph.number_of_edges(), 'edge')}"
         arrangement = Arrangement(
             "unknown", [f"unknown: no simple shape was found for these {sizes}"], free_layout(graph, graph.edges)
         )
-    arrangement.clauses.extend(_number_pattern(graph, names, arrangement))
+    arrangement.clauses.extend(_number_pattern(graph, seen.names, arrangement))
     return arrangement
 
 
@@ -86,7 +89,7 @@ def _middle(tree: nx.Graph) -> int:
     return int(path[len(path) // 2])
 
 
-def _on_lattice(fit: Fit, joined: list[frozenset[int]], thin: bool) -> Arrangement:
+def _on_lattice(fit: Fit, joined: list[frozenset[int]], final: bool) -> Arrangement:
     shape, cells, holes = fit.lattice.shape, _upright(fit), fit.holes
     rows, columns = (max(cell[axis] for cell in cells.values()) + 1 for axis in (0, 1))
     rows, columns = fit.lattice.rows or rows, fit.lattice.columns or columns
@@ -111,14 +114,15 @@ def _on_lattice(fit: Fit, joined: list[frozenset[int]], thin: bool) -> Arrangeme
     clauses = [outline, _JOINS[shape]]
     if holes > 0:
         clauses.append(f"{counted(holes, 'corner' if shape == 'hypercube' else 'cell')} not seen")
-    if thin and fit.walls + fit.unknown_pairs:
+    if not final and fit.walls + fit.unknown_pairs:
         clauses.append(f"{counted(fit.walls + fit.unknown_pairs, 'neighbouring pair')} not seen joined")
-    elif not thin:
+    elif final:
         if fit.walls > 0:
             clauses.append(f"{counted(fit.walls, 'wall')} between neighbours")
         if fit.unknown_pairs > 0:
             clauses.append("absorbing states do not join each other")
-    return Arrangement(shape, clauses, {state: point(*cell) for state, cell in cells.items()}, size)
+    positions = {state: point(*cell) for state, cell in cells.items()}
+    return Arrangement(shape, clauses, positions, size, fit.walls + max(0, holes))
 
 
 def _upright(fit: Fit) -> Placement:

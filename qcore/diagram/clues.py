@@ -6,7 +6,10 @@ These are only guesses. Each is checked against every edge before it is believed
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import permutations
+
+import networkx as nx
 
 from qcore.diagram.lattices import Cell, Placement
 from qcore.worlds.world import MOVES
@@ -14,8 +17,63 @@ from qcore.worlds.world import MOVES
 _COMPASS = dict(zip(("north", "south", "west", "east"), MOVES.values(), strict=True))
 _DIRECTIONS = MOVES | _COMPASS | {name[0]: step for name, step in (MOVES | _COMPASS).items()}
 
+Pair = tuple[int, int]
 Across = Mapping[tuple[int, int], list[tuple[int, int]]]
 Steps = Mapping[tuple[int, int], str]  # the action that takes one state to another, where just one does
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What has been seen of a graph, besides its edges. Node i is the state `names[i]`; names are in natural order."""
+
+    names: tuple[str, ...]
+    loose: frozenset[int] = frozenset()  # two of these may lie side by side without an edge having been seen
+    thin: bool = False  # edges may well be lacking, so less is asked of a fit
+    steps: tuple[tuple[Pair, str], ...] = ()  # the items of `Steps`
+    one_way: tuple[Pair, ...] = ()  # moves that the state they lead to has no action to undo
+    final: bool = True  # the counts rule out any further edge
+
+    def on(self, graph: nx.Graph) -> "Sighting":
+        """For the same states with fewer edges."""
+        return replace(self, steps=tuple(step for step in self.steps if graph.has_edge(*step[0])))
+
+
+def by_coordinates(names: Sequence[str]) -> Iterator[Placement]:
+    """Names that hold two numbers, such as `(0, 1)` or `cell_0_1`."""
+    matches = [re.fullmatch(r"[^0-9]*?(-?[0-9]{1,9})(?:[^0-9]*?[^0-9])(-?[0-9]{1,9})[^0-9]*", name) for name in names]
+    if all(matches):
+        yield {state: (int(match[1]), int(match[2])) for state, match in enumerate(matches) if match}
+
+
+def facing(cells: Placement, steps: Steps) -> Placement:
+    """Turned so that compass actions point their way: (x, y) with y upwards is as common as (row, column)."""
+    named = {pair: _DIRECTIONS[name.lower()] for pair, name in steps.items() if name.lower() in _DIRECTIONS}
+
+    def agreement(way: Placement) -> int:
+        return sum((way[b][0] - way[a][0], way[b][1] - way[a][1]) == shift for (a, b), shift in named.items())
+
+    swapped = {state: (column, row) for state, (row, column) in cells.items()}
+    flipped = [{state: (-row, column) for state, (row, column) in way.items()} for way in (cells, swapped)]
+    return max(cells, swapped, *flipped, key=agreement)
+
+
+def rough_placements(names: Sequence[str], edges: Iterable[Pair]) -> Iterator[Placement]:
+    """Those that the names suggest, even if some edges disagree."""
+    yield from by_coordinates(names)
+    if numbers := state_numbers(names):
+        gaps = Counter(abs(numbers[one] - numbers[other]) for one, other in edges)
+        for width, _ in gaps.most_common(2):
+            if width > 1:
+                yield from _row_by_row(numbers, width)
+
+
+def are_beside(one: Cell, other: Cell) -> bool:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
+
+
+def _row_by_row(numbers: Sequence[int], width: int) -> Iterator[Placement]:
+    for first in dict.fromkeys((0, 1, min(numbers))):
+        yield {state: divmod(number - first, width) for state, number in enumerate(numbers)}
 
 
 def state_numbers(names: Sequence[str]) -> list[int] | None:
@@ -36,8 +94,8 @@ def by_numbers(numbers: Sequence[int] | None, edges: Iterable[tuple[int, int]]) 
     gaps = number_gaps(numbers, edges) if numbers else []
     if numbers and len(gaps) <= 4:
         for width in (gap for gap in gaps if gap > 1):
-            for first in dict.fromkeys((0, 1, min(numbers))):
-                yield {state: divmod(number - first, width) for state, number in enumerate(numbers)}, width
+            for cells in _row_by_row(numbers, width):
+                yield cells, width
 
 
 def by_actions(steps: Steps, joined: Sequence[frozenset[int]]) -> Iterator[Placement]:
@@ -50,7 +108,7 @@ def by_actions(steps: Steps, joined: Sequence[frozenset[int]]) -> Iterator[Place
         shifts = dict(zip(names, directions, strict=True))
         cells: Placement = {0: (0, 0)}
         for state in (queue := [0]):
-            for other in joined[state] - cells.keys():
+            for other in joined[state].difference(cells):
                 sign, name = (1, steps[state, other]) if (state, other) in steps else (-1, steps[other, state])
                 cells[other] = (cells[state][0] + sign * shifts[name][0], cells[state][1] + sign * shifts[name][1])
                 queue.append(other)

@@ -45,6 +45,13 @@ def embed(puzzle: Puzzle, lattice: Lattice, walls: bool, budget: Budget, variati
     return None
 
 
+def cannot_lie_on(puzzle: Puzzle, lattice: Lattice, placements: int) -> bool:
+    """True only if a whole search, within this many placements, shows that no way exists."""
+    search = _Search(puzzle, lattice, True, Counter(), compact=True)
+    first = max(range(len(puzzle.joined)), key=puzzle.firmness.__getitem__)
+    return search.run(first, placements) and len(search.cells) < len(puzzle.joined)
+
+
 class _Search:
     def __init__(self, puzzle: Puzzle, lattice: Lattice, walls: bool, trouble: Counter[int], compact: bool) -> None:
         self.puzzle, self.lattice, self.walls, self.trouble = puzzle, lattice, walls, trouble
@@ -139,7 +146,7 @@ class _Search:
         changes.append((state, self._set(state, None)))
         if self.lattice.box:
             sides = sorted(last - first + 1 for first, last in zip(*self._bounds[-1], strict=True))
-            if sides[0] > self.lattice.box[0] or sides[1] > self.lattice.box[1]:
+            if any(side > most for side, most in zip(sides, self.lattice.box, strict=False)):
                 return False
         around, options, joined = self.lattice.neighbours(cell), self._options, self.puzzle.joined[state]
         narrowed = {}

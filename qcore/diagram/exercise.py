@@ -1,26 +1,15 @@
-"""For a student who wants to find the shape first: hints, a marked guess, and the truth."""
+"""For a student who wants to find the shape first: hints, and the truth."""
 
 from collections import Counter
 
 from qcore.diagram.experience import Experience, Move
+from qcore.diagram.guesses import TITLES, mark_guess
 from qcore.diagram.infer import Diagram, Edge, infer_diagram
 from qcore.errors import listed
-from qcore.numerals import counted
+from qcore.text.numerals import counted
 from qcore.worlds.world import World
 
-TITLES = {
-    "line": "a line",
-    "ring": "a ring",
-    "grid": "a square grid",
-    "king": "a grid with diagonals",
-    "triangular": "a lattice of triangles",
-    "honeycomb": "a honeycomb",
-    "cylinder": "a cylinder",
-    "torus": "a torus",
-    "hypercube": "a cube or hypercube",
-    "tree": "a tree",
-    "unknown": "no simple shape",
-}
+__all__ = ["TITLES", "comparison", "hints", "mark_guess", "missed_edges", "true_diagram"]
 
 
 def hints(diagram: Diagram) -> list[str]:
@@ -66,20 +55,9 @@ def true_diagram(world: World) -> Diagram:
                 if outcome.next_state not in seen and not outcome.terminal:
                     seen.add(outcome.next_state)
                     queue.append(outcome.next_state)
-    return infer_diagram(Experience(moves, [world.states[state] for state, _ in world.starts], offered={}))
-
-
-def mark_guess(shape: str, size: tuple[int, int], truth: Diagram) -> str:
-    """A size of (0, 0) means that none was guessed."""
-    if shape != truth.shape:
-        return f"✗ It is not {TITLES[shape]}."
-    if len(truth.size) != 2:
-        return f"✓ Right: {TITLES[shape]}."
-    if not any(size):
-        return f"✓ Right: {TITLES[shape]}. Now its size: how many rows, and how many in each?"
-    if sorted(size) == sorted(truth.size):
-        return f"✓ Right: {TITLES[shape]}, {size[0]} by {size[1]}."
-    return f"It is {TITLES[shape]}, but not {size[0]} by {size[1]}."
+    return infer_diagram(
+        Experience(moves, [world.states[state] for state, _ in world.starts], offered={}, deterministic=True)
+    )
 
 
 def missed_edges(diagram: Diagram, truth: Diagram) -> list[Edge]:

@@ -1,17 +1,18 @@
 """Takes a run on until it has tried everything, knowing only what it has seen."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+import heapq
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Protocol
 
 from qcore import limits
-from qcore.diagram.experience import Experience, Tally
-from qcore.diagram.infer import is_exhausted
-from qcore.diagram.usual import sort_moves
-from qcore.run import Run
+from qcore.diagram.evidence import gaps_in, tries_needed
+from qcore.diagram.experience import Experience, Move, Tally
+from qcore.diagram.usual import Choice, sort_moves, tries_of
+from qcore.runs.run import Run
 
-Wanted = dict[tuple[str, str], int]  # how often to try each state and action
-
-_NOISY_TRIES = 8
+_MORE_TRIES = 4
 _FIRST_STEPS, _MOST_STEPS = 5_000, 20_000_000
 
 
@@ -26,68 +27,120 @@ def wander(run: Run, progress: Callable[[float], object] | None = None) -> Exper
             progress(run.steps / _MOST_STEPS)
 
 
+def is_exhausted(experience: Experience) -> bool:
+    moves = sort_moves(experience.moves)
+    return not (moves.doubtful or gaps_in(experience, moves).unfinished)
+
+
+class Walker(Protocol):
+    """What exploring needs of an agent. The benchmark steers a quicker one than a whole run."""
+
+    @property
+    def state(self) -> str: ...
+
+    def actions(self, state: str) -> Sequence[str]:
+        """Asked only of states that have been reached."""
+
+    def take(self, action: str) -> Move: ...
+
+    def experience(self) -> Experience: ...
+
+
+class _RunWalker:
+    def __init__(self, run: Run) -> None:
+        self._run, self._tally = run, Tally(run)
+
+    @property
+    def state(self) -> str:
+        return self._run.state
+
+    def actions(self, state: str) -> Sequence[str]:
+        return self._run.world.actions[self._run.world.state_number(state)]
+
+    def take(self, action: str) -> Move:
+        step = self._run.step(action)
+        return Move(step.state, step.action, step.next_state, terminal=step.terminal)
+
+    def experience(self) -> Experience:
+        self._tally.catch_up(self._run)
+        return self._tally.experience()
+
+
 def explore(run: Run) -> bool:
-    """Force actions until each one of every state seen has been tried; if outcomes vary, until they settle.
+    """Force actions until each one of every state seen has been tried; if outcomes vary, until the counts suffice.
 
     False if the limit on forced actions came first.
     """
-    tally, least = Tally(run), 1 if run.settings.deterministic else _NOISY_TRIES
-    wanted: Wanted = defaultdict(lambda: least)
-    tally.catch_up(run)
-    while _try_all(run, tally.experience(), wanted):
-        tally.catch_up(run)
-        moves = tally.experience().moves
-        if not (unsettled := sort_moves(moves).unsettled):
-            return True
-        for key in unsettled:
-            wanted[key] = _NOISY_TRIES + sum(move.times for move in moves if move[:2] == key)
-    return False
+    return steer(_RunWalker(run), limits.FORCED_ACTIONS - len(run.forced_before(run.steps)))
 
 
-def _try_all(run: Run, seen: Experience, wanted: Wanted) -> bool:
-    outcomes: dict[str, dict[str, Counter[str | None]]] = {}  # None: the epoch ended
-
-    def notice(state: str) -> None:
-        if state not in outcomes:
-            outcomes[state] = {action: Counter() for action in run.world.actions[run.world.state_number(state)]}
-
-    def record(state: str, action: str, landing: str, terminal: bool, times: int) -> None:
-        notice(state)
-        outcomes[state][action][None if terminal else landing] += times
-        if not terminal:
-            notice(landing)
-
-    notice(seen.starts[0])
-    for move in seen.moves:
-        record(move.state, move.action, move.next_state, move.terminal, move.times)
-    room = limits.FORCED_ACTIONS - len(run.forced_before(run.steps))
+def steer(walker: Walker, most_steps: int) -> bool:
+    atlas = _Atlas(walker)
     while True:
-        notice(run.state)
-        route = _route(run.state, seen.starts[0], outcomes, wanted)
-        if not route:
+        while route := atlas.route():
+            for state, action in route:
+                if walker.state != state:
+                    break
+                if most_steps <= 0:
+                    return False
+                most_steps -= 1
+                atlas.record(walker.take(action))
+        wanted = _tries_wanted(walker.experience())
+        # An action that is still short of the tries last wanted is out of reach.
+        if all(atlas.is_short(*choice) for choice in wanted):
             return True
-        for state, action in route:
-            if run.state != state:
-                break
-            if room == 0:
-                return False
-            room -= 1
-            step = run.step(action)
-            record(step.state, step.action, step.next_state, step.terminal, 1)
+        atlas.wanted |= wanted
 
 
-def _route(
-    here: str, start: str, outcomes: dict[str, dict[str, Counter[str | None]]], wanted: Wanted
-) -> list[tuple[str, str]]:
-    """The shortest known way to an action that needs trying, as (state, action) pairs."""
-    ways: dict[str, list[tuple[str, str]]] = {here: []}
-    for state in (queue := [here]):
-        for action, landings in outcomes[state].items():
-            if landings.total() < wanted[state, action]:
-                return [*ways[state], (state, action)]
-        for action, landings in outcomes[state].items():
-            for landing, times in landings.items():
-                if (after := landing or start) not in ways and 4 * times >= max(landings.values()):
-                    ways[after] = [*ways[state], (state, action)]
-                    queue.append(after)
-    return []
+def _tries_wanted(experience: Experience) -> dict[Choice, int]:
+    moves = sort_moves(experience.moves)
+    in_doubt = gaps_in(experience, moves).unproven | moves.unsettled
+    in_doubt |= {(move.state, move.action) for move in moves.doubtful}
+    needed = tries_needed(moves)
+    return {choice: max(needed, tries_of(moves.outcomes[choice]) + _MORE_TRIES) for choice in in_doubt}
+
+
+class _Atlas:
+    """Where each action has led so far, and how often it is to be tried."""
+
+    def __init__(self, walker: Walker) -> None:
+        seen = walker.experience()
+        self.wanted: dict[Choice, int] = {}
+        self._walker, self._start = walker, seen.starts[0]
+        self._landings: dict[str, dict[str, Counter[str]]] = {}
+        self._notice(self._start)
+        for move in seen.moves:
+            self.record(move)
+
+    def record(self, move: Move) -> None:
+        landing = self._start if move.terminal else move.next_state
+        self._notice(move.state)
+        self._notice(landing)
+        self._landings[move.state][move.action][landing] += move.times
+
+    def is_short(self, state: str, action: str) -> bool:
+        return self._landings[state][action].total() < self.wanted.get((state, action), 1)
+
+    def route(self) -> list[Choice]:
+        """The surest short way to an action that needs trying. A move costs the tries that it is expected to take."""
+        self._notice(here := self._walker.state)
+        waiting: list[tuple[float, int, str, list[Choice]]] = [(0.0, 0, here, [])]
+        reached, arrival = set(), count(1)
+        while waiting:
+            cost, _, state, way = heapq.heappop(waiting)
+            if state in reached:
+                continue
+            reached.add(state)
+            for action in self._landings[state]:
+                if self.is_short(state, action):
+                    return [*way, (state, action)]
+            for action, landings in self._landings[state].items():
+                tries = landings.total()
+                for landing, times in landings.items():
+                    if landing not in reached:
+                        heapq.heappush(waiting, (cost + tries / times, next(arrival), landing, [*way, (state, action)]))
+        return []
+
+    def _notice(self, state: str) -> None:
+        if state not in self._landings:
+            self._landings[state] = {action: Counter() for action in self._walker.actions(state)}

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
+from operator import contains
 from statistics import fmean
 
 import networkx as nx
@@ -12,7 +13,7 @@ from qcore.diagram import clues, lattices
 from qcore.diagram.embed import Budget, Puzzle, embed
 from qcore.diagram.lattices import Lattice, Placement
 
-_MOST_DIMENSIONS = 13
+MOST_DIMENSIONS = 13
 _FILLED = 0.7  # the least share of a shape's cells that must hold states
 _RETRIED_SIZES = 400
 _GUESSED_SIZES = 120  # up to this many states, any plausible size of cylinder or torus is tried
@@ -32,14 +33,17 @@ class Fit:
         """How much must be added to the shape's name to describe it. Wrapping round counts as one."""
         return self.walls + self.holes + bool(self.lattice.columns)
 
+    def measured_on(self, graph: nx.Graph, seen: clues.Sighting) -> "Fit":
+        """The same cells, for a graph with other edges."""
+        return measured(self.cells, Puzzle(neighbour_sets(graph), seen.loose, []), self.lattice, self.from_clues)
 
-def best_fit(
-    graph: nx.Graph, names: Sequence[str], loose: frozenset[int], thin: bool, steps: clues.Steps
-) -> Fit | None:
-    """The nodes are 0, 1, 2 and so on. A `thin` graph may be lacking edges, so less is asked of it."""
-    joined = [frozenset(graph[state]) for state in range(len(graph))]
-    if max(map(len, joined)) > _MOST_DIMENSIONS:
-        return None
+
+def neighbour_sets(graph: nx.Graph) -> list[frozenset[int]]:
+    return [frozenset(graph[state]) for state in range(len(graph))]
+
+
+def puzzle_of(graph: nx.Graph, loose: frozenset[int]) -> tuple[Puzzle, clues.Across]:
+    joined = neighbour_sets(graph)
     across = clues.squares_by_edge(joined) if max(map(len, joined)) <= 4 or nx.is_bipartite(graph) else {}
     core = nx.k_core(graph, 2)
     firmness = [
@@ -47,10 +51,23 @@ def best_fit(
         * (1 + sum(len(others & joined[other]) + len(across.get((state, other), ())) for other in others))
         for state, others in enumerate(joined)
     ]
-    puzzle, budget = Puzzle(joined, loose, firmness), Budget(10 * len(graph) + 5000)
-    numbered = list(clues.by_numbers(clues.state_numbers(names), graph.edges))
-    guesses = [cells for cells, _ in numbered] + list(clues.by_actions(steps, joined))
-    guesses += [{state: (row, -column) for state, (row, column) in cells.items()} for cells, _ in numbered]
+    return Puzzle(joined, loose, firmness), across
+
+
+def best_fit(graph: nx.Graph, seen: clues.Sighting) -> Fit | None:
+    """The nodes are 0, 1, 2 and so on."""
+    if max(degree for _, degree in graph.degree) > MOST_DIMENSIONS:
+        return None
+    joined, thin = neighbour_sets(graph), seen.thin
+    numbered = list(clues.by_numbers(clues.state_numbers(seen.names), graph.edges))
+    guesses = _guesses(seen, joined, [cells for cells, _ in numbered])
+    if len(graph) > _RETRIED_SIZES:
+        # Most large worlds are plain grids that their names give away, and need no search.
+        plain = _from_guesses(Puzzle(joined, seen.loose, []), lattices.square(), guesses)
+        if plain and 10 * plain.walls <= graph.number_of_edges():
+            return plain
+    puzzle, across = puzzle_of(graph, seen.loose)
+    budget = Budget(10 * len(graph) + 5000)
     candidates = list(_candidates(graph, joined, across, [width for _, width in numbered], thin))
 
     fits: list[Fit] = []
@@ -68,6 +85,20 @@ def best_fit(
                 if fit.walls == 0 and (large_and_full or not lattice.columns):
                     return min(fits, key=lambda fit: fit.flaws)
     return min(fits, key=lambda fit: fit.flaws, default=None)
+
+
+def _guesses(seen: clues.Sighting, joined: list[frozenset[int]], numbered: list[Placement]) -> list[Placement]:
+    steps = dict(seen.steps)
+    guesses = [clues.facing(cells, steps) for cells in clues.by_coordinates(seen.names)]
+    guesses += numbered + list(clues.by_actions(steps, joined))
+    return guesses + [{state: (row, -column) for state, (row, column) in cells.items()} for cells in numbered]
+
+
+def _from_guesses(puzzle: Puzzle, lattice: Lattice, guesses: list[Placement]) -> Fit | None:
+    for cells in guesses:
+        if _holds(cells, puzzle, lattice):
+            return measured(cells, puzzle, lattice, from_clues=True)
+    return None
 
 
 def _candidates(
@@ -111,16 +142,15 @@ def _fewest_holes(lattice: Lattice, size: int) -> int:
 
 
 def _tidiest(puzzle: Puzzle, lattice: Lattice, walls: bool, budget: Budget, guesses: list[Placement]) -> Fit | None:
-    for cells in guesses:
-        if _holds(cells, puzzle, lattice):
-            return _measured(cells, puzzle, lattice, from_clues=True)
+    if guessed := _from_guesses(puzzle, lattice, guesses):
+        return guessed
     fits: list[Fit] = []
     # Dead ends and hinges can lie in several ways, so a flawed fit is tried again in another way.
     for variation in range(1 if len(puzzle.joined) > _RETRIED_SIZES or lattice.rows else 2 if lattice.columns else 4):
         found = embed(puzzle, lattice, walls, budget, variation)
         if found is None:
             break
-        fits.append(_measured(found, puzzle, lattice))
+        fits.append(measured(found, puzzle, lattice))
         if fits[-1].walls == fits[-1].holes == 0:
             break
     return min(fits, key=lambda fit: 2 * fit.walls + fit.holes, default=None)
@@ -135,7 +165,7 @@ def _squeezed(fit: Fit, puzzle: Puzzle) -> Fit:
     budget = Budget(10 * size + 1000)
     for box in sorted((box for box in boxes if size <= math.prod(box)), key=math.prod)[:12]:
         if cells := embed(puzzle, replace(fit.lattice, box=box), True, budget, variation=1):
-            fit = min(_measured(cells, puzzle, fit.lattice), fit, key=lambda each: each.flaws)
+            fit = min(measured(cells, puzzle, fit.lattice), fit, key=lambda each: each.flaws)
             break
     return fit
 
@@ -149,7 +179,7 @@ def _holds(cells: Placement, puzzle: Puzzle, lattice: Lattice) -> bool:
     )
 
 
-def _measured(cells: Placement, puzzle: Puzzle, lattice: Lattice, from_clues: bool = False) -> Fit:
+def measured(cells: Placement, puzzle: Puzzle, lattice: Lattice, from_clues: bool = False) -> Fit:
     occupants = {cell: state for state, cell in cells.items()}
     unjoined = [
         {state, other} <= puzzle.loose
@@ -187,9 +217,19 @@ def _is_convincing(fit: Fit, joined: list[frozenset[int]], thin: bool) -> bool:
     if shape in ("triangular", "king"):
         if thin:
             return wall_share <= 0.3
-        return cycles >= max(4, len(joined) / 2) and few_walls and filled >= _FILLED
+        # Luck seldom fills a whole outline, so that earns a small lattice a few more walls.
+        is_whole = fit.walls <= 3 and fit.flaws <= cycles / 2 and _outline_gaps(fit) <= 1
+        return cycles >= max(4, len(joined) / 2) and (few_walls or is_whole) and filled >= _FILLED
     sound = wall_share <= 0.2 if shape == "hypercube" else few_walls and _wraps(fit, joined)
     return sound and filled >= _FILLED and cycles >= 4
+
+
+def _outline_gaps(fit: Fit) -> int:
+    """Empty cells within the narrowest bounds that hold all states, along each of the lattice's directions."""
+    extent = fit.lattice.extent
+    spans = [range(min(values), max(values) + 1) for values in zip(*map(extent, fit.cells.values()), strict=True)]
+    inside = [cell for cell in product(spans[0], spans[1]) if all(map(contains, spans, extent(cell)))]
+    return len(inside) - len(fit.cells)
 
 
 def _wraps(fit: Fit, joined: list[frozenset[int]]) -> bool:

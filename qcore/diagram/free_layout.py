@@ -11,7 +11,7 @@ from itertools import count
 import networkx as nx
 import numpy as np
 
-from qcore.kernel import Floats
+from qcore.runtime.arrays import Floats
 from qcore.worlds.shapes import Point
 
 _REFINED_STATES, _PIVOTS, _ROUNDS = 300, 20, 60

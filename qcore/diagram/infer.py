@@ -3,21 +3,22 @@
 import functools
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import networkx as nx
 
 from qcore.diagram.arrange import Arrangement, arrange
+from qcore.diagram.clues import Pair, Sighting
+from qcore.diagram.evidence import Gaps, exit_states, gaps_in
+from qcore.diagram.exceptions import with_exceptions
 from qcore.diagram.experience import Experience, Move, experience_of
-from qcore.diagram.usual import sort_moves
-from qcore.numerals import counted
-from qcore.run import Run
+from qcore.diagram.usual import Sorted, sort_moves
+from qcore.runs.run import Run
+from qcore.text.numerals import counted
 from qcore.worlds.shapes import Point
 
 Edge = tuple[str, str]
-
-_THOROUGH_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Diagram:
     size: tuple[int, ...]
     rule: str
     positions: dict[str, Point]
+    exceptions: list[Edge] = field(default_factory=list)  # the edges that the shape leaves out: jumps and exits
+    flaws: int = 0  # the shape's walls and empty cells
 
     @property
     def is_complete(self) -> bool:
@@ -70,70 +73,93 @@ def infer_diagram(source: Run | Experience) -> Diagram:
     experience = experience_of(source) if isinstance(source, Run) else source
     states, moves = experience.states, sort_moves(experience.moves)
     order = {state: number for number, state in enumerate(states)}
+    gaps = gaps_in(experience, moves)
 
-    def pairs(some: Iterable[Move]) -> set[tuple[int, int]]:
+    def pairs(some: Iterable[Move]) -> set[Pair]:
         ends = ((order[move.state], order[move.next_state]) for move in some if move.state != move.next_state)
         return {(min(pair), max(pair)) for pair in ends}
 
-    edges = pairs(moves.usual)
+    def named(some: Iterable[Pair]) -> list[Edge]:
+        return [(states[one], states[other]) for one, other in sorted(some)]
+
+    exits = exit_states(moves.usual) - gaps.untried.keys()
+    leaving = _moves_off_the_map(moves.usual, exits, experience.absorbing)
+    edges = pairs(moves.usual) - pairs(leaving)
     main = _main_part(len(states), edges, noisy=bool(moves.mismoves or moves.doubtful))
     uncertain = (pairs(moves.doubtful) - edges) | {edge for edge in edges if edge[0] not in main}
     edges -= uncertain
-    absorbing = _absorbing(experience)
-    untried, open_ended, little_seen = _gaps(experience, moves.usual, absorbing)
-    open_ended |= {state for state, _ in moves.unsettled}
-    thin = len(open_ended) > 0 or bool(uncertain)
 
     place = {states[state]: number for number, state in enumerate(main)}
-    actions = Counter((move.state, move.action) for move in moves.usual)
-    steps = {
-        (place[move.state], place[move.next_state]): move.action
-        for move in moves.usual
-        if move.state != move.next_state and move.state in place and actions[move.state, move.action] == 1
-    }
-    arrangement = _arranged(
-        tuple(place),
-        tuple((place[states[one]], place[states[other]]) for one, other in sorted(edges)),
-        frozenset(place[state] for state in place.keys() & (open_ended | absorbing)),
-        thin,
-        tuple(steps.items()),
-    )
+    seen = _sighting(place, moves, gaps, experience.absorbing | exits, bool(uncertain))
+    arrangement = _arranged(tuple((place[one], place[other]) for one, other in named(edges)), seen)
+    jumps = [(seen.names[one], seen.names[other]) for one, other in arrangement.jumps]
     apart = [state for state in states if state not in place]
     positions = {state: arrangement.positions[number] for state, number in place.items()}
-    positions |= _parked(apart, positions.values())
-    unfinished = open_ended | little_seen | set(apart if moves.mismoves else ())
-    clauses = arrangement.clauses + ([f"{counted(len(apart), 'state')} not joined to the rest"] if apart else [])
+    positions |= parked(apart, positions.values())
+
+    clauses = list(arrangement.clauses)
+    if jumps or leaving:
+        clauses = with_exceptions(clauses, arrangement, jumps, leaving, moves.usual)
+    if stranded := set(apart) - {move.next_state for move in leaving}:
+        clauses.append(f"{counted(len(stranded), 'state')} not joined to the rest")
     return Diagram(
         states=states,
         starts=list(experience.starts),
-        absorbing=[state for state in states if state in absorbing],
+        absorbing=[state for state in states if state in experience.absorbing],
         usual=moves.usual,
         mismoves=moves.mismoves,
-        edges=[(states[one], states[other]) for one, other in sorted(edges)],
-        uncertain=[(states[one], states[other]) for one, other in sorted(uncertain)],
-        untried=untried,
-        unfinished=[state for state in states if state in unfinished],
+        edges=named(edges | pairs(leaving)),
+        uncertain=named(uncertain),
+        untried=gaps.untried,
+        unfinished=[state for state in states if state in gaps.unfinished],
         shape=arrangement.shape,
         size=arrangement.size,
-        rule=("so far, " if unfinished or uncertain else "") + "; ".join(clauses),
+        rule=("" if seen.final else "so far, ") + "; ".join(clauses),
         positions={state: positions[state] for state in states},
+        exceptions=jumps + named(pairs(leaving)),
+        flaws=arrangement.flaws,
+    )
+
+
+def _moves_off_the_map(usual: list[Move], exits: set[str], absorbing: set[str]) -> list[Move]:
+    """Moves into a state such as END, which only exits lead to and which so has no place of its own."""
+    ending = [move for move in usual if move.next_state in absorbing and move.state != move.next_state]
+    on_the_map = {move.next_state for move in ending if move.state not in exits}
+    leaving = [move for move in ending if move.next_state not in on_the_map]
+    entered = {move.next_state for move in usual if move.state not in exits}
+    return leaving if all(move.state in entered for move in leaving) else []
+
+
+def _sighting(place: dict[str, int], moves: Sorted, gaps: Gaps, ends: set[str], has_doubts: bool) -> Sighting:
+    """`place` numbers the states that are to be arranged."""
+    outcomes = Counter((move.state, move.action) for move in moves.usual)
+    closed = {place[state] for state in place.keys() - gaps.open_ended - ends}
+    ways: dict[Pair, None] = {}
+    steps = {}
+    for move in moves.usual:
+        if move.state != move.next_state and move.state in place and move.next_state in place:
+            way = place[move.state], place[move.next_state]
+            ways[way] = None
+            if outcomes[move.state, move.action] == 1:
+                steps[way] = move.action
+    return Sighting(
+        names=tuple(place),
+        loose=frozenset(place.values()) - closed,
+        thin=bool(gaps.open_ended) or has_doubts,
+        steps=tuple(steps.items()),
+        one_way=tuple(way for way in ways if way[1] in closed and way[::-1] not in ways),
+        final=not (gaps.unfinished or has_doubts),
     )
 
 
 @functools.lru_cache(maxsize=32)
-def _arranged(
-    names: tuple[str, ...],
-    edges: tuple[tuple[int, int], ...],
-    loose: frozenset[int],
-    thin: bool,
-    steps: tuple[tuple[tuple[int, int], str], ...],
-) -> Arrangement:
+def _arranged(edges: tuple[Pair, ...], seen: Sighting) -> Arrangement:
     """Cached, because most steps of a run show nothing new."""
-    graph = nx.empty_graph(len(names))
-    graph.add_edges_from(edges)
     if not edges:
         return Arrangement("unknown", ["unknown: no move between two states has been seen"], {0: (0, 0)})
-    return arrange(graph, names, loose, thin, dict(steps))
+    graph = nx.empty_graph(len(seen.names))
+    graph.add_edges_from(edges)
+    return arrange(graph, seen)
 
 
 def _main_part(size: int, edges: set[tuple[int, int]], noisy: bool) -> dict[int, None]:
@@ -146,56 +172,8 @@ def _main_part(size: int, edges: set[tuple[int, int]], noisy: bool) -> dict[int,
     return dict.fromkeys(state for state in graph if graph[state])
 
 
-def _absorbing(experience: Experience) -> set[str]:
-    """Where an epoch has ended, and from which no move has led elsewhere."""
-    left = {move.state for move in experience.moves if move.next_state != move.state}
-    return {move.next_state for move in experience.moves if move.terminal} - left
-
-
-def _gaps(
-    experience: Experience, usual: list[Move], absorbing: set[str]
-) -> tuple[dict[str, list[str]], set[str], set[str]]:
-    """Untried actions; states with a sign of more to see; and states seen too little to rule that out."""
-    tried: dict[str, Counter[str]] = {state: Counter() for state in experience.states}
-    for move in experience.moves:
-        tried[move.state][move.action] += move.times
-    ended = absorbing - {
-        move.next_state for move in experience.moves if not move.terminal and move.next_state != move.state
-    }
-    if experience.offered is not None:
-        entered = {*experience.starts, *(move.next_state for move in experience.moves if not move.terminal)}
-        untried = {
-            s: [a for a in actions if a not in tried[s]] for s, actions in experience.offered.items() if s in entered
-        }
-        untried = {state: actions for state, actions in untried.items() if actions}
-        return untried, set(untried), set()
-    # A log does not list the actions. But where moves can mostly be undone, one that was not is a sign.
-    links = {(move.state, move.next_state) for move in usual if move.next_state not in absorbing}
-    one_way = [landing for state, landing in links if (landing, state) not in links]
-    open_ended = {state for state in tried if not tried[state]} - ended
-    open_ended |= set(one_way) if len(one_way) < 0.8 * len(links) or len(links) < 20 else set()
-    little_seen = {s for s, counts in tried.items() if s not in absorbing and counts.total() < 3 * len(counts)}
-    return {}, open_ended, little_seen
-
-
-def _parked(states: list[str], others: Iterable[Point]) -> dict[str, Point]:
+def parked(states: list[str], others: Iterable[Point]) -> dict[str, Point]:
     """In rows under the drawing."""
     xs, ys = zip(*others, strict=True)
     left, top, width = (int(min(xs)), int(max(ys)) + 2, max(8, int(max(xs) - min(xs)) + 1, int(len(states) ** 0.5)))
     return {state: (left + number % width, top + number // width) for number, state in enumerate(states)}
-
-
-def is_exhausted(experience: Experience) -> bool:
-    """Whether every action on offer has been tried: once, or often enough to judge if outcomes vary."""
-    moves = sort_moves(experience.moves)
-    tries = Counter[tuple[str, str]]()
-    for move in experience.moves:
-        tries[move.state, move.action] += move.times
-    if moves.unsettled or moves.doubtful or _gaps(experience, moves.usual, _absorbing(experience))[0]:
-        return False
-    if len(tries) == len(experience.moves):
-        return True
-    # A state that only mismoves reach suggests a usual move that bad luck has hidden so far.
-    links = nx.Graph((move.state, move.next_state) for move in moves.usual)
-    in_one_piece = len(links) == len(experience.states) and nx.is_connected(links)
-    return min(tries.values()) >= _THOROUGH_TRIES * (1 if in_one_piece else 20)

@@ -19,7 +19,7 @@ class Lattice:
     extent: Callable[[Cell], tuple[int, ...]] = lambda cell: cell  # coordinates to keep in narrow bounds
     rows: int = 0  # after how many the lattice wraps round; 0 if it does not
     columns: int = 0
-    box: tuple[int, int] | None = None  # the shorter and the longer side that all cells must fit in
+    box: tuple[int, ...] = ()  # the sides that all cells must fit in, the shortest first
 
 
 def _stepping(*steps: Cell, rows: int = 0, columns: int = 0) -> Callable[[Cell], tuple[Cell, ...]]:

@@ -8,7 +8,10 @@ from statistics import median
 
 from qcore.diagram.experience import Move
 
-_WELL_TRIED, _TRULY_TIED = 8, 100
+Choice = tuple[str, str]  # a state and one of its actions
+
+_WELL_TRIED = 8
+TRULY_TIED = 100  # tries, after which a close call is taken for a tie
 _SIGNIFICANT = 0.01
 
 
@@ -17,7 +20,10 @@ class Sorted:
     usual: list[Move]
     mismoves: list[Move]
     doubtful: list[Move]  # seen too seldom to tell, in a world whose mismoves land anywhere
-    unsettled: set[tuple[str, str]]  # (state, action) whose usual outcome could still change
+    unsettled: set[Choice]  # whose usual outcome could well change
+    outcomes: dict[Choice, list[Move]]  # the most common first
+    vary: bool = False  # some action has had two outcomes
+    slippery: bool = False  # actions typically have several usual outcomes
 
 
 def sort_moves(moves: Sequence[Move]) -> Sorted:
@@ -25,12 +31,12 @@ def sort_moves(moves: Sequence[Move]) -> Sorted:
     for move in sorted(moves, key=lambda move: -move.times):
         actions.setdefault((move.state, move.action), []).append(move)
     if all(len(outcomes) == 1 for outcomes in actions.values()):
-        return Sorted(list(moves), [], [], set())
+        return Sorted(list(moves), [], [], set(), actions)
 
-    tried = [outcomes for outcomes in actions.values() if _tries(outcomes) >= _WELL_TRIED]
+    tried = [outcomes for outcomes in actions.values() if tries_of(outcomes) >= _WELL_TRIED]
     # On slippery ground the runner-up is typically about as common as the leader.
     slippery = bool(tried) and median(_runner_up(outcomes) / outcomes[0].times for outcomes in tried) >= 0.45
-    stray_rate = median(1 - each[0].times / _tries(each) for each in tried) if tried else 0.0
+    stray_rate = median(1 - each[0].times / tries_of(each) for each in tried) if tried else 0.0
     leads = {(each[0].state, each[0].next_state) for each in actions.values() if each[0].times > _runner_up(each)}
     usual = {move for outcomes in actions.values() for move in _likely(outcomes, slippery, stray_rate, leads)}
     unsettled = {key for key, outcomes in actions.items() if not _is_settled(outcomes, slippery, leads)}
@@ -53,10 +59,13 @@ def sort_moves(moves: Sequence[Move]) -> Sorted:
         [move for move in moves if move not in usual],
         [move for move in moves if move in doubtful],
         unsettled,
+        actions,
+        vary=True,
+        slippery=slippery,
     )
 
 
-def _tries(outcomes: list[Move]) -> int:
+def tries_of(outcomes: list[Move]) -> int:
     return sum(move.times for move in outcomes)
 
 
@@ -73,8 +82,8 @@ def _is_settled(outcomes: list[Move], slippery: bool, leads: set[tuple[str, str]
     if not slippery and len(outcomes) > 1 and _is_close(outcomes[1], outcomes[0]):
         # A close call matters only if one of the two links is not known from another action.
         state, rival = outcomes[1].state, outcomes[1].next_state
-        return _tries(outcomes) >= _TRULY_TIED or (state, rival) in leads or (rival, state) in leads
-    return _tries(outcomes) >= _WELL_TRIED or (not slippery and outcomes[0].times - _runner_up(outcomes) >= 2)
+        return tries_of(outcomes) >= TRULY_TIED or (state, rival) in leads or (rival, state) in leads
+    return tries_of(outcomes) >= _WELL_TRIED or (not slippery and outcomes[0].times - _runner_up(outcomes) >= 2)
 
 
 def _is_firm(move: Move, outcomes: list[Move]) -> bool:
@@ -84,10 +93,10 @@ def _is_firm(move: Move, outcomes: list[Move]) -> bool:
 
 
 def _likely(outcomes: list[Move], slippery: bool, stray_rate: float, leads: set[tuple[str, str]]) -> list[Move]:
-    top, tries = outcomes[0].times, _tries(outcomes)
+    top, tries = outcomes[0].times, tries_of(outcomes)
     if slippery:
         # Kept unless clearly under a third as common as the leader.
-        return [move for move in outcomes if _tail(top, top + move.times, 0.75) > _SIGNIFICANT]
+        return [move for move in outcomes if tail(top, top + move.times, 0.75) > _SIGNIFICANT]
     leaders = [move for move in outcomes if move.times == top]
     if top <= 2:
         leaders = [move for move in leaders if (move.next_state, move.state) in leads] or leaders
@@ -96,11 +105,11 @@ def _likely(outcomes: list[Move], slippery: bool, stray_rate: float, leads: set[
         move
         for move in outcomes
         if max(3, 0.4 * top) <= move.times < top
-        and (_is_close(move, outcomes[0]) or _tail(move.times, tries, max(stray_rate, 0.02)) < _SIGNIFICANT / 10)
+        and (_is_close(move, outcomes[0]) or tail(move.times, tries, max(stray_rate, 0.02)) < _SIGNIFICANT / 10)
     ]
 
 
-def _tail(successes: int, trials: int, chance: float) -> float:
+def tail(successes: int, trials: int, chance: float) -> float:
     """Chernoff's bound on seeing at least this many successes."""
     share = successes / trials
     if share <= chance:

@@ -1,1 +1,1 @@
-"""Sweeps over seeds and settings, and the homework's questions answered with them."""
+"""Sweeps over seeds and settings, and the homework's and the textbook's questions answered with them."""

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from qcore import limits
-from qcore.batch import Batch
 from qcore.experiments import reasons
-from qcore.experiments.answer import AVERAGES, Answer, Measure, Plot, Table, answer_from, epoch_table, measures
+from qcore.experiments.answer import AVERAGES, NONZERO, Answer, Measure, Plot, Table, answer_from, epoch_table, measures
 from qcore.experiments.question import Question, Setup
 from qcore.experiments.statistics import compare, estimate
-from qcore.kernel import Floats
-from qcore.numerals import counted, percent, short
+from qcore.runs.batch import Batch
+from qcore.runtime.arrays import Floats
+from qcore.text.numerals import counted, percent, short
 
 _THREE = ["max-first", "random", "weighted"]
 
@@ -61,16 +61,15 @@ def _random_against_max_first(setup: Setup) -> Answer:
     greedy, random = (
         {title: measure(batch)[:, -1] for title, measure in columns.items()} for batch in batches.values()
     )
-    filled, per_epoch, per_step = (
-        _against(random[t], greedy[t], u)
-        for t, u in (("% of Q non-zero", "%"), ("Reward per epoch", ""), ("Reward per step", ""))
-    )
+    filled = _against(random[NONZERO], greedy[NONZERO], "%")
+    per_epoch = _against(random["Reward per epoch"], greedy["Reward per epoch"])
+    per_step = _against(random["Reward per step"], greedy["Reward per step"])
     finding = (
         f"After {counted(max(setup.values['epochs']), 'epoch')}, the share of the Q table that is non-zero {filled}. "
         f"Reward per epoch {per_epoch}. Reward per step {per_step}."
     )
-    holds = all(compare(random[title], greedy[title]) > 0 for title in ("% of Q non-zero", "Steps per epoch"))
-    plots = [setup.by_epoch(batches, title) for title in ("% of Q non-zero", "Reward per epoch", "Reward per step")]
+    holds = all(compare(random[title], greedy[title]) > 0 for title in (NONZERO, "Steps per epoch"))
+    plots = [setup.by_epoch(batches, title) for title in (NONZERO, "Reward per epoch", "Reward per step")]
     table = epoch_table(batches, columns, sorted(set(setup.values["epochs"])))
     why = reasons.why_greed_learns_less(setup.world) if holds else ""
     return answer_from(setup.world, batches, plots, table, finding, why)
@@ -96,7 +95,7 @@ def _k_sweep(setup: Setup) -> Answer:
     }
     finding += (
         f"From k = {short(ks[0])} to {short(ks[-1])}, the number of steps per epoch {ends['Steps per epoch']}, "
-        f"reward per step {ends['Reward per step']}, and the non-zero share of Q {ends['% of Q non-zero']}. "
+        f"reward per step {ends['Reward per step']}, and the non-zero share of Q {ends[NONZERO]}. "
     )
     rewards = results["Reward per epoch"]
     peak = int(rewards.mean(axis=0).argmax())
@@ -107,7 +106,7 @@ def _k_sweep(setup: Setup) -> Answer:
         )
     else:
         finding += f"Reward per epoch {ends['Reward per epoch']}."
-    trade = trends["Steps per epoch"] < 0 and trends["% of Q non-zero"] < 0
+    trade = trends["Steps per epoch"] < 0 and trends[NONZERO] < 0
     if trade:
         finding += " The trade-off: a higher k finishes sooner, but learns less of the world."
     why = reasons.why_greed_learns_less(setup.world) if trade else ""
@@ -126,9 +125,8 @@ def _strategies_under_noise(setup: Setup) -> Answer:
         rewards = {batch.settings.strategy: batch.reward_per_step[:, place] for batch in batches.values()}
         ranked = sorted(rewards, key=lambda name: -rewards[name].mean())
         signs = [" > " if compare(rewards[high], rewards[low], 3) > 0 else " ≈ " for high, low in pairwise(ranked)]
-        orders.setdefault("".join(name + sign for name, sign in zip(ranked, [*signs, ""], strict=True)), []).append(
-            str(mark)
-        )
+        order = "".join(name + sign for name, sign in zip(ranked, [*signs, ""], strict=True))
+        orders.setdefault(order, []).append(str(mark))
     lines = "; ".join(f"at {', '.join(counts)} epochs, {order}" for order, counts in orders.items())
     finding = f"Reward per step, in order: {lines}. "
     if "≈" in lines:
@@ -180,7 +178,7 @@ def _change(before: Any, after: Any, unit: str = "", comparisons: int = 1) -> st
     return f"{'rises' if direction > 0 else 'falls'} from {start} to {end}"
 
 
-def _against(random: Floats, greedy: Floats, unit: str) -> str:
+def _against(random: Floats, greedy: Floats, unit: str = "") -> str:
     verdicts = {0: "does not differ significantly", 1: "is higher under random", -1: "is higher under max-first"}
     means = f"random {short(random.mean(), 3)}{unit}, max-first {short(greedy.mean(), 3)}{unit}"
     return f"{verdicts[compare(random, greedy)]} ({means})"

@@ -1,10 +1,12 @@
 """Explanations of findings. Each is given only where its premises hold in the world at hand."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from qcore.numerals import counted, short
-from qcore.solve import UnboundedError, solve
-from qcore.worlds.world import World
+from qcore.planning.solve import UnboundedError, solve
+from qcore.text.numerals import counted, short
+from qcore.worlds.world import Outcome, World
 
 
 def pays_only_at_the_end(world: World) -> bool:
@@ -15,25 +17,32 @@ def pays_only_at_the_end(world: World) -> bool:
     return bool(table.rewards.min() >= 0 < table.rewards.max() and not table.rewards[~table.terminals].any())
 
 
+def fewest_steps(world: World, is_wanted: Callable[[Outcome], bool] = lambda outcome: outcome.terminal) -> int:
+    """From the start of a deterministic world to the end of an epoch, or to another outcome. 0 if there is no way."""
+    distances = dict.fromkeys((state for state, _ in world.starts), 1)
+    queue = list(distances)
+    for state in queue:
+        for (outcome,) in world.outcomes[state]:
+            if is_wanted(outcome):
+                return distances[state]
+            if outcome.next_state not in distances and not outcome.terminal:
+                distances[outcome.next_state] = distances[state] + 1
+                queue.append(outcome.next_state)
+    return 0
+
+
 def why_the_start_waits(world: World) -> str:
     if world.has_model and all(o.reward for state, _ in world.starts for each in world.outcomes[state] for o in each):
         return "Every move from the start has a reward or a cost of its own, so the very first step gives it a value."
     if not pays_only_at_the_end(world):
         return ""
-    distances = dict.fromkeys((state for state, _ in world.starts), 1)
-    for state in (queue := list(distances)):
-        for (outcome,) in world.outcomes[state]:
-            if outcome.reward:
-                return (
-                    "Only the last move of an epoch is paid, and max-first never turns back from a state with a value. "
-                    "So each epoch gives a value to at most one more entry, one step further back. "
-                    "The nearest prize is "
-                    f"{counted(distances[state], 'move')} from the start, so the start needs at least that many epochs."
-                )
-            if outcome.next_state not in distances and not outcome.terminal:
-                distances[outcome.next_state] = distances[state] + 1
-                queue.append(outcome.next_state)
-    return ""
+    if not (moves := fewest_steps(world, lambda outcome: outcome.reward != 0)):
+        return ""
+    return (
+        "Only the last move of an epoch is paid, and max-first never turns back from a state with a value. "
+        "So each epoch gives a value to at most one more entry, one step further back. "
+        f"The nearest prize is {counted(moves, 'move')} from the start, so the start needs at least that many epochs."
+    )
 
 
 def why_greed_learns_less(world: World) -> str:

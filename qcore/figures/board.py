@@ -1,13 +1,15 @@
 """What every way of laying out a world has in common: a tile for each state and each Q entry."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from qcore.figures.drawing import Part, Point
-from qcore.kernel import Flags, Integers
+from qcore.runtime.arrays import Flags, Integers
 from qcore.worlds.world import World
 
 
@@ -25,6 +27,8 @@ class Panel:
     shapes: list[Part] = field(default_factory=list)  # drawn over the tiles
     traces: list[Part] = field(default_factory=list)
     centres: dict[int, Point] = field(default_factory=dict)  # of states, for clicks
+    reach: float = math.inf  # of a click, across and down from a state's centre
+    names_states: bool = False  # whether each has its name beside it already
 
     def add(self, entry: int, path: str, anchor: Point) -> None:
         self.entries.append(entry)
@@ -32,11 +36,19 @@ class Panel:
         self.anchors.append(anchor)
 
     def outline(self, entries: Sequence[int]) -> str:
-        return "".join(self.paths[self.entries.index(entry)] for entry in entries if entry in self.entries)
+        return "".join(self._path_of.get(entry, "") for entry in entries)
 
-    def state_at(self, x: float, y: float) -> int:
+    @cached_property
+    def _path_of(self) -> dict[int, str]:
+        """Only ask once every tile has been added."""
+        return dict(zip(self.entries, self.paths, strict=True))
+
+    def state_at(self, x: float, y: float) -> int | None:
+        """The nearest state. None on a wall or a cliff."""
         distances = np.hypot(*(np.array(list(self.centres.values())) - (x, y)).T)
-        return list(self.centres)[int(distances.argmin())]
+        state = list(self.centres)[int(distances.argmin())]
+        middle_x, middle_y = self.centres[state]
+        return state if max(abs(x - middle_x), abs(y - middle_y)) <= self.reach else None
 
 
 class Board(ABC):
@@ -46,8 +58,14 @@ class Board(ABC):
     v: Panel
     q: Panel
     note = ""  # how to read it, where the picture has no room to say
+    is_close_up = False  # it has numbers however large the world is, to be enlarged around the agent
     stacked = False  # too wide to stand side by side
     q_share = 1.0  # the Q panel's room, relative to the V panel's
+
+    @property
+    def is_flat(self) -> bool:
+        """So wide and low that there is room under it, and none beside it."""
+        return self.v.width > 6 * self.v.height
 
     @abstractmethod
     def policy_marks(self, greedy: Flags, ink: Sequence[str]) -> tuple[list[Part], list[Part]]:

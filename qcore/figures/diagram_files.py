@@ -8,8 +8,8 @@ from qcore.diagram.experience import Move
 from qcore.diagram.infer import Diagram
 from qcore.figures.diagram import diagram_figure
 from qcore.figures.export import embedded, plotting_script
-from qcore.markup import Markup, document, table, tag
-from qcore.numerals import short
+from qcore.text.markup import Markup, document, table, tag
+from qcore.text.numerals import short
 
 KEY = (
     "S: the start. Double ring: absorbing. Dotted blue ring: more to try. "
@@ -51,9 +51,11 @@ def to_dot(diagram: Diagram) -> str:
     """With fixed positions, for `neato`."""
     graph = diagram.graph
     lines = ["graph states {", f"  layout=neato; label={_quoted(diagram.rule)};"]
+    inches = max(1, (1 + max(map(len, graph))) / 5)  # between neighbours, since a circle grows with its name
     for state, data in graph.nodes(data=True):
+        place = f"{inches * data['x']:g},{0 - inches * data['y']:g}"
         style = f"shape={'doublecircle' if data['absorbing'] else 'circle'}" + (", style=bold" if data["start"] else "")
-        lines.append(f'  {_quoted(state)} [label={_quoted(state)}, pos="{data["x"]:g},{0 - data["y"]:g}!", {style}];')
+        lines.append(f'  {_quoted(state)} [label={_quoted(state)}, pos="{place}!", {style}];')
     lines += [
         f"  {_quoted(one)} -- {_quoted(other)} [tooltip={_quoted(moves)}];"
         for one, other, moves in graph.edges(data="moves")

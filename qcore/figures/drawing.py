@@ -1,4 +1,4 @@
-"""Plotly primitives for pictures that are drawn in pixels, from the top left, and scaled to fit."""
+"""Paths and texts, in pixels from the top left, for pictures that either svg.py or Plotly can draw."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,20 +9,20 @@ Figure = dict[str, Any]
 Part = dict[str, Any]
 Point = tuple[float, float]
 
-# Almost black. The app's style sheet swaps exactly this colour for the theme's text colour.
+# Almost black. Exactly this colour becomes the theme's text colour: by svg.py, or in charts by the style sheet.
 INK = "#010203"
 DARK, LIGHT = "#14161c", "#ffffff"
 CLEAR = "rgba(0,0,0,0)"
 FAINT = "rgba(128,134,148,0.22)"
 MUTED = "#808694"
-MARK = "#e6008a"
+MARK = "#de0085"
 # From Okabe and Ito's colour-blind-safe set: those that show on both light and dark pages.
 SERIES = ("#2b8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999999", "#b8ad1c")
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 
 def plain(text: str, longest: int = 200) -> str:
-    """Plotly reads tags in text; users' names must stay text."""
+    """Plotly and svg.py read tags in text; users' names must stay text."""
     return escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
 
 
@@ -65,7 +65,7 @@ def towards(start: Point, end: Point, distance: float, sideways: float = 0) -> P
 
 
 def shape(name: str, path: str, fill: str = CLEAR, stroke: str = CLEAR, width: float = 0, dash: str = "solid") -> Part:
-    """An empty shape stays in the list, hidden: Plotly then redraws only the shapes that changed."""
+    """An empty shape stays in the list, hidden, so that the others keep their places from one frame to the next."""
     line = {"color": stroke, "width": width, "dash": dash}
     part = {"type": "path", "name": name, "path": path or "M0,0", "layer": "below", "visible": bool(path)}
     return part | {"fillcolor": fill, "fillrule": "nonzero", "line": line}

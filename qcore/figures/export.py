@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from qcore.figures.drawing import Figure
-from qcore.markup import Markup, tag
+from qcore.text.markup import Markup, tag
 
 _DRAW_ALL = """
 for (const box of document.querySelectorAll("[data-plot]")) {

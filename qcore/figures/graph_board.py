@@ -9,7 +9,8 @@ from qcore.figures import network
 from qcore.figures.board import Board, Panel
 from qcore.figures.drawing import INK, LIGHT, MARK, MUTED, Part, Point
 from qcore.figures.list_board import ListBoard
-from qcore.kernel import Flags, Integers
+from qcore.runtime.arrays import Flags, Integers
+from qcore.text.letters import state_label
 from qcore.worlds.grid import prize_label
 from qcore.worlds.world import World
 
@@ -30,6 +31,8 @@ class CircleBoard(Board):
         ]
         labels = {(centres[s][0], centres[s][1] + radius * 0.27): _entry_label(world, s) for s in ends}
         starts = [(centres[s][0] - radius * 1.05, centres[s][1] - radius * 1.05) for s, _ in world.starts]
+        if len(starts) == len(centres) > 1:
+            starts = []  # a mark on every state would say nothing
         self.v.traces = [
             draw.texts("scenery", list(labels), list(labels.values()), font * 0.64, weight=700),
             draw.texts("starts", starts, ["S"] * len(starts), font * 0.9, weight=700),
@@ -45,10 +48,11 @@ class CircleBoard(Board):
         ]
 
     def _names(self, ink: Sequence[str], size: float) -> Part:
-        names = [draw.plain(name, 12) for name in self.world.states]
-        sizes = [min(size, 3.5 * self._radius / min(12, len(name))) for name in self.world.states]
+        labels = list(map(state_label, self.world.states))
+        names = [draw.plain(label, 12) for label in labels]
+        sizes = [min(size, 3.5 * self._radius / min(12, len(label))) for label in labels]
         points = [(x, y - self._radius * 0.38) for x, y in self._centres]
-        return draw.texts("state names", points, names, sizes, [INK if c == MUTED else c for c in ink], 400)
+        return draw.texts("names", points, names, sizes, [INK if c == MUTED else c for c in ink], 400)
 
 
 class NetworkBoard(CircleBoard):
@@ -61,14 +65,15 @@ class NetworkBoard(CircleBoard):
         lines, points = {}, np.array(centres)
         for state, row in enumerate(world.outcomes):
             for action, outcomes in enumerate(row):
-                likeliest = max(outcomes, key=lambda outcome: outcome.probability).next_state
+                likeliest = max(outcome.probability for outcome in outcomes)
+                aims = {outcome.next_state for outcome in outcomes if outcome.probability == likeliest}
                 for other in {outcome.next_state for outcome in outcomes} - {state}:
                     low, high = sorted((state, other))
                     bulge = network.clear_bulge(centres[low], centres[high], points)
                     lines[low, high], _, control = network.link(centres[low], centres[high], bulge, self._radius)
-                    if other == likeliest:
+                    if other in aims:
                         tip = draw.towards(centres[state], control, self._radius + 17)
-                        self._heads[state, action] = draw.arrowhead(tip, centres[state], 16, 18)
+                        self._heads[state, action] += draw.arrowhead(tip, centres[state], 16, 18)
         self.v.shapes.append(draw.shape("edges", "".join(lines.values()), stroke=MUTED, width=2))
 
     def policy_marks(self, greedy: Flags, ink: Sequence[str]) -> tuple[list[Part], list[Part]]:

@@ -1,47 +1,43 @@
-"""Experiments' answers as charts, and all six homework questions as one offline page."""
+"""Experiments' answers as one offline page: all six homework questions, or any others."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from qcore.batch import Effort
 from qcore.diagram import infer_diagram
 from qcore.diagram.explore import wander
-from qcore.experiments.answer import Answer, Plot
+from qcore.experiments.answer import Answer
 from qcore.experiments.homework import QUESTIONS
+from qcore.experiments.question import Lists, Question, list_text
 from qcore.figures import diagram_files
-from qcore.figures.charts import Series, line_chart
 from qcore.figures.diagram import diagram_figure
-from qcore.figures.drawing import Figure
 from qcore.figures.export import embedded, plotting_script
-from qcore.markup import document, table, tag
-from qcore.numerals import counted, format_many, short
-from qcore.run import Run
+from qcore.figures.plots import plot_figure
+from qcore.runs.batch import Effort
+from qcore.runs.run import Run
+from qcore.text.files import naming
+from qcore.text.markup import document, table, tag
+from qcore.text.numerals import counted
 from qcore.worlds.world import World
-
-_LABELLED_TICKS = 9
-
-
-def plot_figure(plot: Plot) -> Figure:
-    series = [Series(name, plot.x, line.mean, line.margin) for name, line in plot.lines.items()]
-    if plot.reference:
-        series.append(Series(plot.reference[0], [plot.x[0], plot.x[-1]], [plot.reference[1]] * 2, reference=True))
-    x_axis: dict[str, Any] = {}
-    if plot.log_x and len(plot.x) <= _LABELLED_TICKS:
-        # Evenly spaced, since values of k crowd towards 1 even on a logarithmic axis.
-        series = [Series(each.name, list(range(len(plot.x))), each.y, each.margin) for each in series]
-        x_axis = {"tickvals": list(range(len(plot.x))), "ticktext": list(map(short, plot.x)), "zeroline": False}
-    elif plot.log_x:
-        x_axis = {"type": "log"}
-    return line_chart(series, plot.x_title, plot.y_title, x_axis=x_axis)
 
 
 def homework_report(
-    world: World, runs: int, seed: int, max_steps: int | None = None, effort: Effort | None = None
+    world: World,
+    runs: int,
+    seed: int,
+    max_steps: int | None = None,
+    effort: Effort | None = None,
+    values: Mapping[str, Lists] | None = None,
 ) -> str:
+    """`values` replace the questions' default lists, by the question's key."""
+    effort, values = effort or Effort(), values or {}
     sections: list[object] = []
     for number, (key, question) in enumerate(QUESTIONS.items()):
-        answer = question.answer(world, runs, seed, max_steps, (effort or Effort()).share(number, len(QUESTIONS)))
-        values = "; ".join(f"{name} = {format_many(each)}" for name, each in question.defaults.items())
-        sections += [tag("h2", question.text), _answer_section(answer, values)]
+        lists = {**question.defaults, **values.get(key, {})}
+        # Each has the whole limit on steps, as it does when it is asked alone.
+        share = replace(effort.share(number, len(QUESTIONS)), most_steps=effort.most_steps)
+        with naming(f"The question “{question.title}”"):
+            answer = question.answer(world, runs, seed, max_steps, share, **lists)
+        sections += _answer_section(question, answer, lists)
         if key == "d3":
             sections += [
                 tag("h2", "Deterministic 4. What does the state diagram look like?"),
@@ -50,14 +46,20 @@ def homework_report(
     return document(f"Q-learning experiments in {world.name}", sections, plotting_script())
 
 
-def _answer_section(answer: Answer, values: str) -> list[object]:
+def answers_report(answers: Sequence[tuple[Question, Answer, Lists]]) -> str:
+    return document("Experiments", [_answer_section(*each) for each in answers], plotting_script())
+
+
+def _answer_section(question: Question, answer: Answer, lists: Lists) -> list[object]:
+    values = "; ".join(f"{name} = {list_text(name, each)}" for name, each in lists.items())
     charts = tag("div", [embedded(plot_figure(plot)) for plot in answer.plots], style="display:flex;flex-wrap:wrap")
     results = bool(answer.plots) and [
         charts,
         table(answer.table.header, answer.table.texts()),
         tag("p", tag("small", f"{values}. {answer.method}")),
     ]
-    return [tag("p.finding", answer.finding), answer.why and tag("p", "Why: ", answer.why), results]
+    why = answer.why and tag("p", "Why: ", answer.why)
+    return [tag("h2", question.text), tag("p.finding", answer.finding), why, results]
 
 
 def _diagram_section(world: World, seed: int) -> list[object]:

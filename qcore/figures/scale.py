@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from qcore.figures.drawing import DARK, FAINT, LIGHT
-from qcore.kernel import Floats, Integers
-from qcore.markup import Markup, tag
-from qcore.numerals import short
+from qcore.runtime.arrays import Floats, Integers
+from qcore.text.markup import Markup, tag
+from qcore.text.numerals import short
 
 # Steps along ColorBrewer's YlGnBu, YlOrBr and Purples (Cynthia Brewer), which are colour-blind safe.
 _GAINS = ("#d3eeb3", "#a5dcb7", "#73c8bd", "#41b6c4", "#2399c1", "#1f78b4", "#2356a4", "#253494")

@@ -8,9 +8,10 @@ import numpy as np
 
 from qcore import limits
 from qcore.errors import InputError, quoted
-from qcore.kernel import Floats
-from qcore.linear.typed import parse_list
-from qcore.numerals import exact, require_number, require_whole
+from qcore.runtime.arrays import Floats
+from qcore.text.numerals import exact
+from qcore.text.typed_lists import parse_list
+from qcore.text.typed_numbers import require_number, require_whole
 
 LEFT, RIGHT = 0, 1
 ACTIONS = ("LEFT", "RIGHT")

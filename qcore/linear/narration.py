@@ -1,6 +1,6 @@
 """One linear update as an equation, and the reason for what it did."""
 
-from qcore.explain import Term
+from qcore.learning.terms import Term
 from qcore.linear.features import ACTIONS
 from qcore.linear.problem import Problem, decimal
 from qcore.linear.trials import Update
@@ -14,7 +14,7 @@ def error_terms(problem: Problem, update: Update, places: int) -> list[Term]:
         Term("+"),
         Term(decimal(problem.gamma), "γ"),
         Term("×"),
-        Term(factor(update.next_value), f"max Q in {update.next_cell}", "next"),
+        Term(factor(update.next_value), f"max Q in cell {update.next_cell}", "next"),
     ]
     return [
         Term("δ", "TD error"),
@@ -50,12 +50,11 @@ def reason(problem: Problem, update: Update, visited: set[int]) -> str:
         opening = "No reward, and the discounted next value is below the current Q, so Q is pulled down. "
     if not unseen:
         return opening + "Only the weights of the active features move."
-    cells = (
-        f"Cells {', '.join(unseen)} were"
-        if 1 < len(unseen) <= 8
-        else f"Cell {unseen[0]} was"
-        if len(unseen) == 1
-        else f"{len(unseen)} cells were"
-    )
+    if len(unseen) == 1:
+        cells = f"Cell {unseen[0]} was"
+    elif len(unseen) <= 8:
+        cells = f"Cells {', '.join(unseen)} were"
+    else:
+        cells = f"{len(unseen)} cells were"
     bias = " (the bias is in all of them)" if any(problem.features.is_bias) else ""
     return f"{opening}{cells} never visited, yet changed: Q values are built from shared weights{bias}."

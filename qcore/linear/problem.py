@@ -1,21 +1,22 @@
-"""The corridor with its features, and the one linear update."""
+"""The corridor with its features."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from qcore import limits
 from qcore.errors import InputError
-from qcore.kernel import Floats
+from qcore.exercises.paper import decimal as decimal
+from qcore.learning.features import format_features
 from qcore.linear.features import Features, halves
-from qcore.numerals import require_number, require_whole, short
-from qcore.solve import Solution, solve
+from qcore.planning.solve import Solution, solve
+from qcore.runtime.arrays import Floats
+from qcore.text.typed_numbers import require_number, require_whole
 from qcore.worlds.builtin import corridor_world
 from qcore.worlds.world import World
-
-Active = Sequence[tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class Problem:
     def solution(self) -> Solution:
         return solve(self.world, gamma=self.gamma)
 
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """As the keywords of a `Run` in `world`."""
+        numbered = [f"f{number}" for number in range(len(self.features.names))]
+        features = format_features(self.world, numbered, self.features.table)
+        return {"alpha": self.alpha, "gamma": self.gamma, "features": features, "weights": self.first_weights}
+
     def q_table(self, weights: Sequence[float]) -> Floats:
         q: Floats = self.features.table @ np.array(weights)
         return q
@@ -68,21 +76,3 @@ class Problem:
         if len(self.features.groups) == 2:
             return f"{'left' if group[0] == 0 else 'right'} half ({cells})"
         return cells
-
-
-def q_value(weights: Sequence[float], active: Active) -> float:
-    total = 0.0
-    for feature, value in active:
-        total += weights[feature] * value
-    return total
-
-
-def move_weights(weights: list[float], active: Active, alpha: float, td_error: float) -> None:
-    """All weights move together, by one TD error that was worked out from the old ones."""
-    for feature, value in active:
-        weights[feature] += alpha * td_error * value
-
-
-def decimal(value: float, places: int = 12, minus: str = "−") -> str:
-    """A short decimal: what binary arithmetic adds after the twelfth digit is dropped."""
-    return short(round(value, places), 12, minus)

@@ -1,19 +1,21 @@
-"""The linear learner choosing its own actions, with the tabular learner's exploration code."""
+"""The corridor's learner choosing its own actions."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from qcore import engine, kernel, limits
-from qcore.kernel import Flags, Floats
-from qcore.linear.problem import Problem, move_weights, q_value
-from qcore.numerals import counted, require_whole
-from qcore.settings import Settings
-from qcore.solve import nearly_best
-
-# No true value exceeds the larger reward, so an estimate this many times beyond it has run away.
-_DIVERGED = 20
+from qcore import limits
+from qcore.errors import InputError
+from qcore.learning.settings import Settings
+from qcore.linear.problem import Problem
+from qcore.planning.solve import nearly_best, solve
+from qcore.runs.readings import RUNAWAY
+from qcore.runs.run import Run
+from qcore.runtime.arrays import Flags, Floats
+from qcore.text.numerals import counted
+from qcore.text.typed_numbers import require_whole
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Training:
     @property
     def wrong_cells(self) -> list[int]:
         """Where some greedy action is not optimal."""
-        cells: list[int] = np.flatnonzero((self.greedy & ~self.problem.solution.optimal).any(axis=1)).tolist()
+        optimal = solve(self.problem.world, gamma=self.settings.gamma, p=self.settings.p).optimal
+        cells: list[int] = np.flatnonzero((self.greedy & ~optimal).any(axis=1)).tolist()
         return cells
 
     @property
@@ -55,40 +58,45 @@ class Training:
         return f"{done}, the greedy policy {policy}.{cut} {self.note}".strip()
 
 
-def train(problem: Problem | None = None, trials: int = 500, any_start: bool = False, **options: Any) -> Training:
-    """`options` are exploration settings: strategy, k, epsilon, seed. With `any_start`, starts are drawn."""
+def train(
+    problem: Problem | None = None,
+    trials: int = 500,
+    any_start: bool = False,
+    *,
+    progress: Callable[[float], object] = lambda _: None,
+    **options: Any,
+) -> Training:
+    """`options` are a run's settings, and go before the problem's α and γ. With `any_start`, starts are drawn.
+
+    `progress` gets the share done, and may raise to cancel.
+    """
     problem = problem or Problem()
     require_whole("The number of trials", trials, 1, limits.TRAINING_STEPS // 5)
-    world, active, weights = problem.world, problem.features.active, problem.weights
-    settings = Settings.for_world(world, **{"max_steps": max(200, 10 * problem.cells**2)} | options)
-    rules, key = settings.rules(), kernel.stream_key(settings.seed)
-    memory = engine.as_memoryviews(engine.new_memory(world.table()))
-    bound = _DIVERGED * max(*map(abs, problem.rewards), np.abs(problem.q_table(weights)).max())
-    history, steps, truncated, note, diverged = [list(weights)], 0, 0, "", False
-    while len(history) <= trials and not note:
-        cell = int(kernel.uniform(key, steps, kernel.START_DRAW) * problem.cells) if any_start else problem.start
-        for _ in range(settings.max_steps):
-            memory.q[cell, 0], memory.q[cell, 1] = (q_value(weights, each) for each in active[cell])
-            kernel.refresh(rules, memory, cell, 2)
-            action = kernel.choose(memory, cell, key, steps)
-            landing, reward, exits = world.outcomes[cell][action][0][:3]
-            next_value = max(q_value(weights, each) for each in active[landing])
-            td_error = kernel.td_target(reward, problem.gamma, next_value, exits) - memory.q[cell, action]
-            move_weights(weights, active[cell][action], problem.alpha, td_error)
-            memory.visits[cell, action] += 1
-            steps += 1
-            diverged = abs(q_value(weights, active[cell][action])) > bound
-            cell = landing
-            if exits or diverged:
-                break
-        else:
-            truncated += 1
-        history.append(list(weights))
-        if diverged:
-            note = (
-                f"The weights diverged in trial {len(history) - 1:,}: a Q value passed {_DIVERGED:,} times the "
-                "largest that is possible, so training stopped. Try a lower α or smaller features."
-            )
-        elif steps >= limits.TRAINING_STEPS and len(history) <= trials:
-            note = f"Training stopped early, at the limit of {limits.TRAINING_STEPS:,} steps."
-    return Training(problem, settings, np.array(history), steps, truncated, diverged, note)
+    given = {name: value for name, value in options.items() if value is not None}
+    if own := given.keys() & {"features", "weights", "q0"}:
+        raise InputError(f"{min(own)} is part of the Problem. Give it there.")
+    world = problem.world
+    if any_start:
+        world = replace(world, starts=tuple((cell, 1.0) for cell in range(problem.cells)))
+    usual = problem.settings | {"max_steps": max(200, 10 * problem.cells**2)}
+    settings = Settings.for_world(world, **usual | given)
+    bound = RUNAWAY * max(*map(abs, problem.rewards), np.abs(problem.q_table(problem.weights)).max())
+    run = Run(world, settings, bound=bound)
+    history, note = [run.weights], ""
+
+    def watch(run: Run) -> None:
+        if run.epochs == len(history):
+            history.append(run.weights)
+        progress(max(run.epochs / trials, run.steps / limits.TRAINING_STEPS))
+
+    run.train(trials, last_step=limits.TRAINING_STEPS, progress=watch, by_epoch=True)
+    if run.epoch_steps:  # it has diverged, or met the limit, within a trial
+        history.append(run.epoch().weights)
+    if run.has_diverged:
+        note = (
+            f"The weights diverged in trial {len(history) - 1:,}: a Q value passed {RUNAWAY:,} times the "
+            "largest that is possible, so training stopped. Try a lower α or smaller features."
+        )
+    elif run.epochs < trials:
+        note = f"Training stopped early, at the limit of {limits.TRAINING_STEPS:,} steps."
+    return Training(problem, settings, np.array(history), run.steps, run.truncated_epochs, run.has_diverged, note)

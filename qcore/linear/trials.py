@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from qcore import kernel, limits
+from qcore import limits
 from qcore.errors import InputError, quoted
+from qcore.exercises.slipping import with_slips
+from qcore.exercises.slips import Slip as Slip
+from qcore.exercises.task import Task
+from qcore.learning.settings import Settings
 from qcore.linear.features import ACTIONS, LEFT, RIGHT
-from qcore.linear.problem import Problem, move_weights, q_value
-from qcore.numerals import counted, parse_whole, plain_signs, require_whole
-from qcore.textfile import naming
+from qcore.linear.problem import Problem
+from qcore.runs.run import Run
+from qcore.runs.step import Step
+from qcore.text.files import naming
+from qcore.text.numerals import counted
+from qcore.text.typed_numbers import parse_whole, plain_signs, require_whole
+from qcore.worlds.script import Script
 
 _ACTION_WORDS = {"left": LEFT, "l": LEFT, "←": LEFT, "right": RIGHT, "r": RIGHT, "→": RIGHT}
 _ACTION = "|".join(_ACTION_WORDS)
@@ -23,18 +30,6 @@ class Trial(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.start}:" + "".join(ACTIONS[action][0] for action in self.actions)
-
-
-class Slip(Enum):
-    RECOMPUTED_ERROR = auto()
-    PAST_THE_EXIT = auto()
-    PAID_ON_ENTERING = auto()  # which then ends the trial
-    PAID_ON_ENTERING_THEN_EXIT = auto()  # the exit follows, and pays nothing
-    WEIGHTS_RESET = auto()
-    SAME_START = auto()
-    NO_BIAS = auto()
-    NO_DISCOUNT = auto()
-    NEXT_ACTION = auto()
 
 
 @dataclass(frozen=True)
@@ -105,72 +100,104 @@ def work(
     """Weights carry over from trial to trial. Work stops if they diverge."""
     problem = problem or Problem()
     trials = worksheet_trials(problem) if trials is None else trials
-    limits.at_most(sum(len(trial.actions) + 1 for trial in trials), limits.TRIAL_ACTIONS, "actions in the trials")
-    for number, trial in enumerate(trials, 1):
-        require_whole(f"The start of trial {number}", trial.start, 0, problem.cells - 1)
+    task = task_of(problem, trials)
+    if slip is not None and slip not in task.slips:
+        slip = None  # it cannot be made here
+    if slip is Slip.SAME_START:
+        task, trials = task.misreadings[slip], _from_one_start(trials)
+    run = Run(task.log, with_slips(task.settings, (slip,)) if slip else task.settings, engine="interpreted")
     worked: list[WorkedTrial] = []
-    for number, trial in enumerate(trials, 1):
-        weights = worked[-1].weights if worked and slip is not Slip.WEIGHTS_RESET else tuple(problem.weights)
-        followed = trial._replace(start=trials[0].start) if slip is Slip.SAME_START else trial
-        worked.append(_work_trial(problem, WorkedTrial(number, followed, weights), slip))
+    for number, (trial, end) in enumerate(zip(trials, task.ends, strict=True), 1):
+        begun = WorkedTrial(number, trial, run.weights, note=_note(problem, number, trial))
+        worked.append(_work_trial(run, end, begun))
         if worked[-1].diverged:
             break
     return worked
 
 
-def _work_trial(problem: Problem, worked: WorkedTrial, slip: Slip | None) -> WorkedTrial:
-    cell, actions = worked.trial
-    for step, action in enumerate(actions, 1):
-        update = _update(problem, step, cell, action, actions[step : step + 1], worked.weights, slip)
-        if max(map(abs, update.after)) > limits.MAGNITUDE:
+def task_of(problem: Problem, trials: Sequence[Trial] | None = None) -> Task:
+    """The trials as a log in the corridor, which the one learner follows."""
+    trials = tuple(worksheet_trials(problem) if trials is None else trials)
+    limits.at_most(sum(len(trial.actions) + 1 for trial in trials), limits.TRIAL_ACTIONS, "actions in the trials")
+    for number, trial in enumerate(trials, 1):
+        require_whole(f"The start of trial {number}", trial.start, 0, problem.cells - 1)
+
+    def build() -> Task:
+        misreadings = {Slip.SAME_START: _logged(problem, _from_one_start(trials))}
+        return replace(_logged(problem, trials), misreadings=misreadings)
+
+    return problem.world.derived(("task", *map(str, trials)), build)
+
+
+def _from_one_start(trials: Sequence[Trial]) -> list[Trial]:
+    return [trial._replace(start=trials[0].start) for trial in trials]
+
+
+def _logged(problem: Problem, trials: Sequence[Trial]) -> Task:
+    rows, ends = [], []
+    for number, trial in enumerate(trials, 1):
+        cells = _cells_acted_in(problem, trial)
+        for step, (cell, action) in enumerate(zip(cells, trial.actions, strict=False), 1):
+            landing, reward, exits = problem.world.outcomes[cell][action][0][:3]
+            rows.append((cell, action, landing, reward, exits, step == len(cells) and not exits, number))
+        ends.append(len(rows))
+    # A log needs a row to stand at. Where no trial has an action, that row is never taken.
+    log = replace(problem.world, script=Script.from_rows(rows) if rows else Script.blank(1))
+    return Task(log, Settings.for_world(log, seed=0, **problem.settings), tuple(ends), "trial")
+
+
+def _cells_acted_in(problem: Problem, trial: Trial) -> list[int]:
+    """One for each action, up to the exit."""
+    cells, cell = [], trial.start
+    for action in trial.actions:
+        cells.append(cell)
+        cell, _, exits = problem.world.outcomes[cell][action][0][:3]
+        if exits:
+            break
+    return cells
+
+
+def _note(problem: Problem, number: int, trial: Trial) -> str:
+    cells, exits = _cells_acted_in(problem, trial), (0, problem.cells - 1)
+    if left_over := len(trial.actions) - len(cells):
+        return (
+            f"Trial {number} runs on after the exit: action {len(cells)} is taken in cell {cells[-1]} and ends "
+            f"it, so the last {counted(left_over, 'action')} cannot be taken."
+        )
+    if cells and cells[-1] in exits:
+        return ""
+    cell = problem.world.outcomes[cells[-1]][trial.actions[-1]][0].next_state if cells else trial.start
+    at_end = "; one more action there would be paid" if cell in exits else ""
+    return f"Trial {number} stops short of an exit, in cell {cell}{at_end}. Its updates still count."
+
+
+def _work_trial(run: Run, end: int, worked: WorkedTrial) -> WorkedTrial:
+    first = run.steps
+    while run.steps < end:
+        step = run.step()
+        if run.has_diverged or max(map(abs, step.weights)) > limits.MAGNITUDE:
             worked.diverged = True
             worked.note = (
-                f"Trial {worked.number} diverges: at step {step} a weight passes ±{limits.MAGNITUDE:g}. Lower α."
+                f"Trial {worked.number} diverges: at step {run.steps - first} a weight passes "
+                f"±{limits.MAGNITUDE:g}. Lower α."
             )
-            return worked
-        worked.updates.append(update)
-        if update.next_cell is None:
-            if step < len(actions):
-                worked.note = (
-                    f"Trial {worked.number} runs on after the exit: action {step} is taken in cell {cell} and ends "
-                    f"it, so the last {counted(len(actions) - step, 'action')} cannot be taken."
-                )
-            return worked
-        cell = update.next_cell
-    at_end = "; one more action there would be paid" if cell in (0, problem.cells - 1) else ""
-    worked.note = f"Trial {worked.number} stops short of an exit, in cell {cell}{at_end}. Its updates still count."
+            break
+        if step.updates:
+            worked.updates.append(_in_cells(step, run.steps - first))
     return worked
 
 
-def _update(
-    problem: Problem,
-    step: int,
-    cell: int,
-    action: int,
-    following: Sequence[int],
-    before: tuple[float, ...],
-    slip: Slip | None,
-) -> Update:
-    landing, reward, exits = problem.world.outcomes[cell][action][0][:3]
-    if slip in (Slip.PAID_ON_ENTERING, Slip.PAID_ON_ENTERING_THEN_EXIT):
-        ahead = problem.world.outcomes[landing][action][0]
-        reward = 0.0 if exits else ahead.reward
-        exits = exits or (ahead.terminal and slip is Slip.PAID_ON_ENTERING)
-    here, there = problem.features.active[cell][action], problem.features.active[landing]
-    if slip is Slip.NO_BIAS:
-        bias = problem.features.is_bias
-        here, *there = ([(i, value) for i, value in active if not bias[i]] for active in (here, *there))
-    if slip is Slip.NEXT_ACTION and following:
-        there = [there[following[0]]]
-    gamma = 1.0 if slip is Slip.NO_DISCOUNT else problem.gamma
-    terminal = exits and slip is not Slip.PAST_THE_EXIT
-
-    def parts(weights: Sequence[float]) -> tuple[float, float, float]:
-        next_value = 0.0 if terminal else max(q_value(weights, active) for active in there)
-        old_q = q_value(weights, here)
-        return next_value, old_q, kernel.td_target(reward, gamma, next_value, terminal) - old_q
-
-    weights = list(before)
-    for together in [[one] for one in here] if slip is Slip.RECOMPUTED_ERROR else [here]:
-        move_weights(weights, together, problem.alpha, parts(weights)[2])
-    return Update(step, cell, action, reward, None if exits else landing, *parts(before), before, tuple(weights))
+def _in_cells(step: Step, number: int) -> Update:
+    update = step.updates[0]
+    return Update(
+        step=number,
+        cell=int(step.state),
+        action=ACTIONS.index(step.action.upper()),
+        reward=update.reward,
+        next_cell=None if step.terminal or update.terminal else int(step.next_state),
+        next_value=update.next_value,
+        old_q=update.old,
+        td_error=update.td_error,
+        before=step.weights_before,
+        after=step.weights,
+    )

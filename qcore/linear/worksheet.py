@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from qcore.exercises.expressible import QUESTION
+from qcore.exercises.paper import Block, Heading, Paper, Paragraph, Room, Table
+from qcore.exercises.printed import witness_sentence
 from qcore.linear.features import ACTIONS
 from qcore.linear.problem import Problem, decimal
 from qcore.linear.representable import can_represent
 from qcore.linear.trials import Update, WorkedTrial
-from qcore.markup import Markup, document, table, tag
-from qcore.sheet import format_rows
+from qcore.text.markup import Markup, table
+from qcore.text.sheet import format_rows
 
-_CELLS_PER_TABLE = 10
+TITLE = "Approximate Q-learning worksheet"
 
 
 def weight_names(problem: Problem) -> list[str]:
@@ -66,62 +69,69 @@ def trial_title(trial: WorkedTrial) -> str:
     return f"Trial {trial.number}, from cell {trial.trial.start}: ⟨{actions}⟩"
 
 
-def result_tables(problem: Problem, trial: WorkedTrial, blank: bool = False) -> list[Markup]:
-    """The weights, and the Q values laid along the corridor."""
+def result_tables(problem: Problem, trial: WorkedTrial) -> list[Markup]:
+    """For a screen, which can scroll, and so needs no table split."""
+    return [table(each.header, each.rows) for each in _results(problem, trial, blank=False)]
 
-    def tables(corner: str, headings: list[str], rows: dict[str, Sequence[float]]) -> list[Markup]:
-        parts = [slice(first, first + _CELLS_PER_TABLE) for first in range(0, len(headings), _CELLS_PER_TABLE)]
-        texts = {name: ["" if blank else decimal(value) for value in values] for name, values in rows.items()}
-        return [
-            table(
-                [corner, *headings[part]],
-                [[name, *row[part]] for name, row in texts.items()],
-                kind="blank" if blank else "",
-            )
-            for part in parts
-        ]
 
-    q = problem.q_table(trial.weights).T.tolist()
-    by_action = {f"Q(s, {action})": row for action, row in zip(ACTIONS, q, strict=True)}
-    return tables("", weight_names(problem), {"Weights": trial.weights}) + tables(
-        "Cell", cell_names(problem, trial.trial.start), by_action
+def question_blocks(problem: Problem) -> list[Block]:
+    first, last = map(decimal, problem.rewards)
+    starting = ", ".join(map(decimal, problem.weights)) if any(problem.weights) else "0"
+    setting = Paragraph(
+        f"A robot moves LEFT or RIGHT along {problem.cells} cells, numbered from 0. Either action in cell A pays "
+        f"{first}, either action in cell B pays {last}, and both end the trial. Q(s, a) is the sum of wᵢ · fᵢ(s, a). "
+        "After each step, every wᵢ grows by α · δ · fᵢ(s, a), where δ = r + γ · max Q(s′, a′) − Q(s, a). Use α = "
+        f"{decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. The weights start at {starting} and carry over."
     )
+    rows = [[f"f{number}", name, _where(problem, number)] for number, name in enumerate(problem.features.names)]
+    return [setting, Table(["Feature", "Name", "Value (0 elsewhere)"], rows)]
+
+
+def sheet(problem: Problem, worked: Sequence[WorkedTrial]) -> Paper:
+    """The questions alone."""
+    request = Paragraph("Fill in the weights and the Q values after each trial.")
+    trials = _trials(problem, worked, blank=True)
+    return Paper(TITLE, [*question_blocks(problem), request, *trials, Heading(QUESTION), Room(3)])
+
+
+def key(problem: Problem, worked: Sequence[WorkedTrial]) -> Paper:
+    answer = can_represent(problem)
+    blocks: list[Block] = [
+        *_trials(problem, worked, blank=False),
+        Table(update_header(problem), update_rows(worked), "Every update", keys=2),
+        Heading(QUESTION),
+        Paragraph("\n".join(filter(None, [answer.verdict, witness_sentence(answer), answer.start_verdict]))),
+    ]
+    return Paper(f"{TITLE}: key", blocks)
 
 
 def worksheet_html(problem: Problem, worked: Sequence[WorkedTrial]) -> str:
     """The questions, and on a new page their key."""
-    first, last = map(decimal, problem.rewards)
-    starting = ", ".join(map(decimal, problem.weights)) if any(problem.weights) else "0"
-    setting = tag(
-        "p",
-        f"A robot moves LEFT or RIGHT along {problem.cells} cells, numbered from 0. Either action in cell A pays "
-        f"{first}, either action in cell B pays {last}, and both end the trial. Q(s, a) is the sum of wᵢ · fᵢ(s, a). "
-        "After each step, every wᵢ grows by α · δ · fᵢ(s, a), where δ = r + γ · max Q(s′, a′) − Q(s, a). Use α = "
-        f"{decimal(problem.alpha)} and γ = {decimal(problem.gamma)}. The weights start at {starting} and carry over.",
-    )
-    rows = [[f"f{number}", name, _where(problem, number)] for number, name in enumerate(problem.features.names)]
-    answer = can_represent(problem)
+    return sheet(problem, worked).followed_by(key(problem, worked), "Key").html()
 
-    def sections(blank: bool) -> list[object]:
-        return [
-            [tag("h3", trial_title(trial)), trial.note and tag("p", trial.note), result_tables(problem, trial, blank)]
-            for trial in worked
-        ]
 
-    question = tag("h3", "Can these features express the optimal policy?")
-    return document(
-        "Approximate Q-learning worksheet",
-        setting,
-        table(["Feature", "Name", "Value (0 elsewhere)"], rows),
-        tag("p", "Fill in the weights and the Q values after each trial."),
-        sections(blank=True),
-        question,
-        tag("h2.new-page", "Key"),
-        sections(blank=False),
-        table(update_header(problem), update_rows(worked), "Every update"),
-        question,
-        tag("p", answer.verdict, " ", answer.start_verdict),
-    )
+def _trials(problem: Problem, worked: Sequence[WorkedTrial], blank: bool) -> list[Block]:
+    blocks: list[Block] = []
+    for trial in worked:
+        blocks.append(Heading(trial_title(trial)))
+        if trial.note and not (blank and trial.diverged):
+            blocks.append(Paragraph(trial.note))
+        blocks += _results(problem, trial, blank)
+    return blocks
+
+
+def _results(problem: Problem, trial: WorkedTrial, blank: bool) -> list[Table]:
+    """The weights, and the Q values laid along the corridor."""
+
+    def row(name: str, values: Sequence[float]) -> list[str]:
+        return [name, *("" if blank else decimal(value) for value in values)]
+
+    q = problem.q_table(trial.weights).T.tolist()
+    by_action = [row(f"Q(s, {action})", values) for action, values in zip(ACTIONS, q, strict=True)]
+    return [
+        Table(["Weight", *weight_names(problem)], [row("Value", trial.weights)]),
+        Table(["Cell", *cell_names(problem, trial.trial.start)], by_action),
+    ]
 
 
 def _where(problem: Problem, feature: int) -> str:

@@ -1,88 +1,119 @@
 """Checks a table of outcomes, and makes a World of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, islice
+
+import numpy as np
 
 from qcore import limits
 from qcore.errors import InputError, quoted
-from qcore.worlds.world import Outcome, Outcomes, World
+from qcore.runtime.arrays import Flags, Floats, Integers
+from qcore.runtime.grouping import groups_of
+from qcore.worlds.outcomes import Outcome, OutcomeArrays, PackedOutcomes, as_arrays
+from qcore.worlds.world import World
 
 PROBABILITY_SLACK = 1e-5  # lets 0.333333 stand for a third
 
+Starts = Sequence[tuple[int, float]]
+
 
 def make_world(
-    name: str,
-    dynamics: Mapping[str, Mapping[str, Sequence[Outcome]]],
-    starts: Sequence[tuple[int, float]] = ((0, 1.0),),
+    name: str, dynamics: Mapping[str, Mapping[str, Sequence[Outcome]]], starts: Starts = ((0, 1.0),)
 ) -> World:
     """Check and normalise {state: {action: outcomes}}. Absorbing states lose their actions."""
-    limits.at_most(len(dynamics), limits.STATES, "states")
-    limits.at_most(max(map(len, dynamics.values())), limits.ACTIONS, "actions in one state")
-    table = [
-        {action: _merged(outcomes, state, action) for action, outcomes in actions.items()}
-        for state, actions in dynamics.items()
-    ]
-    absorbing = _absorbing_states(table, [state for state, _ in starts])
-    table = [{} if state in absorbing else actions for state, actions in enumerate(table)]
-    world = World(
+    outcomes, lengths = as_arrays(chain.from_iterable(row.values() for row in dynamics.values()))
+    actions = {state: tuple(row) for state, row in dynamics.items()}
+    return world_of_outcomes(name, actions, outcomes, np.repeat(np.arange(len(lengths)), lengths), starts)
+
+
+def world_of_outcomes(
+    name: str, actions: Mapping[str, tuple[str, ...]], outcomes: OutcomeArrays, owners: Integers, starts: Starts
+) -> World:
+    """`owners` holds each outcome's action. The actions are numbered through all states, in order."""
+    limits.at_most(len(actions), limits.STATES, "states")
+    counts = np.fromiter(map(len, actions.values()), np.int64)
+    limits.at_most(counts.max(), limits.ACTIONS, "actions in one state")
+
+    def where(owner: int) -> str:
+        pairs = ((state, action) for state, row in actions.items() for action in row)
+        state, action = next(islice(pairs, owner, None))
+        return f"state {quoted(state)}, action {quoted(action)}"
+
+    _require_in_range(outcomes, owners, where)
+    outcomes, owners = _merged(outcomes, owners)
+    lengths = np.bincount(owners, minlength=counts.sum())
+    outcomes = outcomes._replace(probabilities=_rescaled(outcomes.probabilities, lengths, where))
+    state_of_action: Integers = np.repeat(np.arange(len(counts)), counts)
+    origins = state_of_action[owners]
+    absorbing = _absorbing_states(outcomes, origins, len(counts), starts)
+    for start, _ in starts:
+        if absorbing[start]:
+            raise InputError(f"The start, state {list(actions)[start]}, has no action that leaves it.")
+    limits.at_most(
+        len(counts) * counts[~absorbing].max() * lengths.max(), limits.TABLE_CELLS, "states × actions × outcomes"
+    )
+    outcomes = outcomes._replace(terminals=outcomes.terminals | absorbing[outcomes.next_states])
+    if counts[absorbing].any():
+        outcomes, lengths = outcomes.only(~absorbing[origins]), lengths[~absorbing[state_of_action]]
+    return World(
         name=name,
-        states=tuple(dynamics),
-        actions=tuple(tuple(actions) for actions in table),
-        outcomes=tuple(tuple(_ending_in(absorbing, each) for each in actions.values()) for actions in table),
+        states=tuple(actions),
+        actions=tuple(() if is_end else row for row, is_end in zip(actions.values(), absorbing, strict=True)),
+        outcomes=PackedOutcomes(outcomes, lengths, np.where(absorbing, 0, counts)),
         starts=tuple(starts),
     )
-    for state, _ in starts:
-        if state in absorbing:
-            raise InputError(f"The start, state {world.states[state]}, has no action that leaves it.")
-    if not _can_end(world):
-        raise InputError("No epoch can ever end: no terminal or absorbing state can be reached from the start.")
-    world.table()  # refuses an oversized one now rather than at the first step
-    return world
 
 
-def _merged(outcomes: Sequence[Outcome], state: str, action: str) -> Outcomes:
-    where = f"state {quoted(state)}, action {quoted(action)}"
-    chances: dict[tuple[int, float, bool], float] = {}
-    for next_state, reward, terminal, probability, _ in outcomes:
-        if not abs(reward) <= limits.MAGNITUDE:
-            raise InputError(f"The reward of {where} is {reward:g}; the limit is ±{limits.MAGNITUDE:g}.")
-        if not probability >= 0:
-            raise InputError(f"A probability of {where} is {probability:g}; it must be from 0 to 1.")
-        if probability > 0:
-            key = (next_state, float(reward), bool(terminal))
-            chances[key] = chances.get(key, 0.0) + probability
-    total = math.fsum(chances.values())
-    if abs(total - 1) > PROBABILITY_SLACK:
-        raise InputError(f"The probabilities of {where} add up to {total:.7g}, not 1.")
-    scale = 1.0 if abs(total - 1) < 1e-12 and len(chances) > 1 else total
-    return tuple(Outcome(*key, chance / scale) for key, chance in chances.items())
+def probability_totals(probabilities: Floats, lengths: Integers) -> Floats:
+    """For each action. A sum that is not plainly 1 is taken without rounding on the way."""
+    totals: Floats = np.bincount(np.repeat(np.arange(len(lengths)), lengths), probabilities, len(lengths))  # type: ignore[assignment]
+    ends = np.cumsum(lengths)
+    for owner in np.flatnonzero((totals != 1) & (lengths > 2)).tolist():
+        totals[owner] = math.fsum(probabilities[ends[owner] - lengths[owner] : ends[owner]].tolist())
+    return totals
 
 
-def _absorbing_states(table: list[dict[str, Outcomes]], starts: list[int]) -> set[int]:
-    """States that cannot be left. One that is entered alive and then exited is not absorbing."""
-    exits = [[outcome for outcomes in actions.values() for outcome in outcomes] for actions in table]
-    entered_alive = set(starts) | {o.next_state for outcomes in exits for o in outcomes if not o.terminal}
-    return {
-        state
-        for state, outcomes in enumerate(exits)
-        if all(outcome.next_state == state for outcome in outcomes)
-        and not (state in entered_alive and any(outcome.terminal for outcome in outcomes))
-    }
+def _require_in_range(outcomes: OutcomeArrays, owners: Integers, where: Callable[[int], str]) -> None:
+    rewards, sds, chances, most = outcomes.rewards, outcomes.reward_sds, outcomes.probabilities, limits.MAGNITUDE
+    for place in np.flatnonzero(~(np.abs(rewards) <= most))[:1]:
+        raise InputError(f"The reward of {where(owners[place])} is {rewards[place]:g}; the limit is ±{most:g}.")
+    for place in np.flatnonzero(~((sds >= 0) & (sds <= most)))[:1]:
+        raise InputError(f"The reward_sd of {where(owners[place])} is {sds[place]:g}; it must be from 0 to {most:g}.")
+    for place in np.flatnonzero(~(chances >= 0))[:1]:
+        raise InputError(f"A probability of {where(owners[place])} is {chances[place]:g}; it must be from 0 to 1.")
 
 
-def _ending_in(absorbing: set[int], outcomes: Outcomes) -> Outcomes:
-    return tuple(o._replace(terminal=True) if o.next_state in absorbing else o for o in outcomes)
+def _merged(outcomes: OutcomeArrays, owners: Integers) -> tuple[OutcomeArrays, Integers]:
+    """Without those that cannot happen, and with an action's like outcomes as one."""
+    outcomes = outcomes._replace(slips=np.zeros(len(owners), bool))
+    if not (is_possible := outcomes.probabilities > 0).all():
+        outcomes, owners = outcomes.only(is_possible), owners[is_possible]
+    if (owners[1:] != owners[:-1]).all():
+        return outcomes, owners
+    alike = groups_of(owners, outcomes.terminals, outcomes.next_states, outcomes.rewards, outcomes.reward_sds)
+    chances = np.bincount(alike.of_row, outcomes.probabilities).astype(np.float64, copy=False)
+    return outcomes.only(alike.first_rows)._replace(probabilities=chances), owners[alike.first_rows]
 
 
-def _can_end(world: World) -> bool:
-    reached = [state for state, _ in world.starts]
-    seen = set(reached)
-    for state in reached:
-        for outcomes in world.outcomes[state]:
-            for outcome in outcomes:
-                if outcome.terminal:
-                    return True
-                if outcome.next_state not in seen:
-                    seen.add(outcome.next_state)
-                    reached.append(outcome.next_state)
-    return False
+def _rescaled(probabilities: Floats, lengths: Integers, where: Callable[[int], str]) -> Floats:
+    """Those that miss 1 by rounding alone stay as they were given."""
+    totals = probability_totals(probabilities, lengths)
+    misses = np.abs(totals - 1)
+    for owner in np.flatnonzero(misses > PROBABILITY_SLACK)[:1]:
+        raise InputError(f"The probabilities of {where(owner)} add up to {totals[owner]:.7g}, not 1.")
+    totals[(misses < 1e-12) & (lengths > 1)] = 1
+    return probabilities if (totals == 1).all() else probabilities / np.repeat(totals, lengths)
+
+
+def _absorbing_states(outcomes: OutcomeArrays, origins: Integers, count: int, starts: Starts) -> Flags:
+    """States where every action stays put and pays 0. One that is entered alive and then exited is not absorbing."""
+
+    def among(states: Integers) -> Flags:
+        found = np.zeros(count, bool)
+        found[states] = True
+        return found
+
+    does_something = (outcomes.next_states != origins) | (outcomes.rewards != 0) | (outcomes.reward_sds != 0)
+    entered_alive = among(outcomes.next_states[~outcomes.terminals]) | among(np.array([state for state, _ in starts]))
+    return ~among(origins[does_something]) & ~(among(origins[outcomes.terminals]) & entered_alive)

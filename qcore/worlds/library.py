@@ -18,15 +18,16 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, TypeVar
 
-from qcore import kernel, limits
+from qcore import limits
 from qcore.errors import InputError
-from qcore.kernel import Library
 from qcore.worlds.build import make_world
+from qcore.worlds.library_calls import APPLY_ACTION, ASK_ENDED, ASK_LANDING, BEGIN_EPOCH, BEGIN_RUN, Library
 from qcore.worlds.world import Outcome, World
 
 _Result = TypeVar("_Result")
 
 HANG_SECONDS = 5.0
+# The numbers and orders below are those of the enums and the struct in library_shim.c.
 _ASK_STATES, _ASK_ACTIONS = 5, 6
 _CALLS, _INSIDE, _FAULT, _VALUE, _STATE, _ACTION = range(6)
 _LOADING = 1
@@ -60,6 +61,8 @@ def header_of(source: str, header: str | None) -> Path:
 def supervised(source: str, header: str | None, job: Callable[[World], _Result]) -> _Result:
     """Call `job` with the library's world, in a child process, and return what it returns."""
     path, header_path = Path(source), header_of(source, header)
+    if "fork" not in multiprocessing.get_all_start_methods():
+        raise InputError(f"{source}: a C library needs Linux or macOS. On Windows, run qlearn under WSL.")
     if not path.is_file():
         raise InputError(f"{source}: No such file.")
     if not header_path.is_file():
@@ -89,24 +92,26 @@ def surveyed(world: World) -> World:
     """The table of a library's usual moves, from trying every action of every reachable state."""
     assert world.library is not None
     ask = world.library(True, 0.0)
-    ask(kernel.BEGIN_RUN, 0)
-    start = int(ask(kernel.BEGIN_EPOCH, 0))
+    ask(BEGIN_RUN, 0)
+    start = int(ask(BEGIN_EPOCH, 0))
     routes: dict[int, list[int]] = {start: []}
     found: dict[int, list[Outcome]] = {}
-    for state in (queue := [start]):
+    queue = [start]
+    for state in queue:
         for action in range(len(world.actions[state])):
-            here = ask(kernel.BEGIN_EPOCH, 0)
+            here = ask(BEGIN_EPOCH, 0)
             for earlier in routes[state]:
-                ask(kernel.APPLY_ACTION, earlier)
-                here = ask(kernel.ASK_LANDING, 0)
+                ask(APPLY_ACTION, earlier)
+                here = ask(ASK_LANDING, 0)
             if here != state:
                 raise InputError(f"{world.name}: under WM_DET, the same actions led to different states.")
-            reward = ask(kernel.APPLY_ACTION, action)
-            landing, ended = int(ask(kernel.ASK_LANDING, 0)), ask(kernel.ASK_ENDED, 0) > 0
+            reward = ask(APPLY_ACTION, action)
+            landing, ended = int(ask(ASK_LANDING, 0)), ask(ASK_ENDED, 0) > 0
             found.setdefault(state, []).append(Outcome(landing, reward, ended))
             if landing not in routes:
                 routes[landing] = [*routes[state], action]
-                queue += [] if ended else [landing]
+                if not ended:
+                    queue.append(landing)
     numbers = {state: number for number, state in enumerate(sorted(routes))}
     dynamics = {
         str(state): {str(a): [o._replace(next_state=numbers[o.next_state])] for a, o in enumerate(found.get(state, []))}
@@ -146,18 +151,20 @@ def _load(path: Path, header: Path, folder: Path, watch: Any) -> World:
         shim.qstep_configure(watch, not deterministic, p)
         return ask
 
-    configured(True, 0.0)(kernel.BEGIN_RUN, 0)
+    configured(True, 0.0)(BEGIN_RUN, 0)
     limits.at_most(size := int(ask(_ASK_STATES, 0)), limits.STATES, "states (MAX_STATES)")
     counts = [int(ask(_ASK_ACTIONS, state)) for state in range(size)]
     limits.at_most(max(counts), limits.ACTIONS, "actions in one state")
     states = tuple(map(str, range(size)))
     actions = tuple(tuple(map(str, range(count))) for count in counts)
-    starts = ((int(ask(kernel.BEGIN_EPOCH, 0)), 1.0),)
+    starts = ((int(ask(BEGIN_EPOCH, 0)), 1.0),)
     return World(path.name, states, actions, ((),) * size, starts, library=configured)
 
 
 def _shim(header: Path, folder: Path) -> ctypes.CDLL:
-    source, complaints = Path(__file__).with_name("library_shim.c"), []
+    """If no dialect works, the complaint is that of the one which came closest."""
+    source = Path(__file__).with_name("library_shim.c")
+    complaints: list[tuple[int, int, str]] = []  # how far from working, a tie-break, and the text
     for number, dialect in enumerate(_DIALECTS):
         built = folder / f"shim{number}.so"
         command = [*dialect, "-O2", "-shared", "-fPIC", "-Werror=implicit-function-declaration"]
@@ -204,9 +211,8 @@ def _cause_of_death(code: int, watch: Any, tail: bytes) -> str:
     if watch[_FAULT]:
         return _FAULTS[int(watch[_FAULT])].format(value=watch[_VALUE], state=watch[_STATE], action=watch[_ACTION]) + "."
     how = f"crashed ({signal.strsignal(-code)})" if code < 0 else f"ended the program (exit status {code})"
-    last_words = "".join(
-        f" It last printed: {line!r}" for line in tail.decode(errors="replace").strip().splitlines()[-1:]
-    )
+    lines = tail.decode(errors="replace").strip().splitlines()
+    last_words = f" It last printed: {lines[-1]!r}" if lines else ""
     return f"the library {how} {_place(watch)}.{last_words}"
 
 

@@ -1,5 +1,5 @@
 /* Compiled against the user's header, so that the compiler supplies its types and constants.
- * Gives the kernel one function, and checks every answer. library.py holds the other half. */
+ * Gives the learner one function, and checks every answer. library.py holds the other half. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>

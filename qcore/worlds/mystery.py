@@ -10,10 +10,10 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from qcore import kernel
+from qcore.runtime.draws import uniform
 from qcore.worlds import shapes
 from qcore.worlds.build import make_world
-from qcore.worlds.builtin import DESCRIPTIONS
+from qcore.worlds.builtin import described
 from qcore.worlds.grid import prize_label
 from qcore.worlds.shapes import Shape
 from qcore.worlds.world import MOVES, GridMap, Outcome, World
@@ -27,10 +27,10 @@ _FIRST_LAYOUT = 24, {10: _FAR_PRIZE, 28: _NEAR_PRIZE, 0: _SINK}
 
 
 class _Dice:
-    """The kernel's generator, whose numbers no library release can change."""
+    """The learner's generator, whose numbers no library release can change."""
 
     def __init__(self, variant: int) -> None:
-        self._numbers = (kernel.uniform(variant * 0x2545F4914F6CDD1D, draw, 0) for draw in count())
+        self._numbers = (uniform(variant * 0x2545F4914F6CDD1D, draw, 0) for draw in count())
 
     def between(self, low: int, high: int) -> int:
         return low + int(next(self._numbers) * (high - low + 1))
@@ -60,7 +60,7 @@ def mystery_world(variant: int = 0) -> World:
         for state, row in enumerate(targets)
     }
     world = make_world(f"mystery:{variant}" if variant else "mystery", dynamics, [(numbers[start], 1.0)])
-    world = replace(world, description=DESCRIPTIONS["mystery"], hidden=True)
+    world = replace(described(world, "mystery"), hidden=True)
     world = replace(world, positions=tuple(shape.positions[place] for place in places))
     if shape_of(variant) not in ("grid", "line"):
         return world

@@ -1,31 +1,29 @@
-"""The World type: states, actions and outcomes, and the kernel's table made from them."""
+"""The World type: states, actions and outcomes, and the padded table made from them."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from qcore import kernel, limits
+from qcore import limits
 from qcore.errors import InputError, listed, quoted
-from qcore.kernel import Floats, Library, Table
+from qcore.runtime.arrays import Flags, Floats, Integers
+from qcore.worlds.library_calls import Library
+from qcore.worlds.outcomes import Outcome, OutcomeArrays, Outcomes, PackedOutcomes, as_arrays
+from qcore.worlds.script import Script
+from qcore.worlds.table import Table
+from qcore.worlds.transitions import ACTION, NEXT_STATE, REWARD, STATE, TERMINAL
+
+__all__ = ["LONG_STEP_CAP", "MOVES", "GridMap", "LoggedValue", "Outcome", "Outcomes", "World", "WorldFile"]
 
 _Value = TypeVar("_Value")
 
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+LONG_STEP_CAP = 1_000_000
 _MOST_DERIVED = 64
-
-
-class Outcome(NamedTuple):
-    next_state: int
-    reward: float = 0.0
-    terminal: bool = False
-    probability: float = 1.0
-    slipped: bool = False
-
-
-Outcomes = tuple[Outcome, ...]
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,10 @@ class GridMap:
     labels: Mapping[int, str] = field(default_factory=dict)  # of terminal states
     goals: frozenset[int] = frozenset()  # states that have moves, though no epoch goes on from them
     bump_reward: float = 0.0  # for slipping sideways into a wall
+    payments: Mapping[int, str] = field(default_factory=dict)  # labels of states that pay without ending
+    jumps: Mapping[int, int] = field(default_factory=dict)  # where every action of a state leads
+    wind: tuple[int, ...] = ()  # cells pushed up, by column
+    walls: frozenset[int] = frozenset()  # states that can be left but not entered; see `aligned`
 
 
 class WorldFile(NamedTuple):
@@ -49,6 +51,17 @@ class WorldFile(NamedTuple):
     text: str
     is_log: bool = False
     replayed_in: "WorldFile | str | None" = None  # the world that a log belongs to, or its name
+    columns: str | None = None  # of a log, in order: "s,a,s',r"
+    actions: tuple[str, ...] | None = None  # that every state of a log has
+    added: tuple[tuple[str, tuple[str, ...]], ...] = ()  # further actions of single states; see `with_actions`
+
+
+class LoggedValue(NamedTuple):
+    """A cell of a log's `q` column."""
+
+    text: str
+    value: float | None  # None if the cell is blank or not a number
+    line: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +74,7 @@ class World:
     name: str
     states: tuple[str, ...]
     actions: tuple[tuple[str, ...], ...]
-    outcomes: tuple[tuple[Outcomes, ...], ...]
+    outcomes: Sequence[tuple[Outcomes, ...]]
     starts: tuple[tuple[int, float], ...] = ((0, 1.0),)
     description: str = ""
     gamma: float = 0.9
@@ -71,20 +84,85 @@ class World:
     positions: tuple[tuple[float, float], ...] | None = None  # a map that is not a grid
     hidden: bool = False  # the map is the answer to an exercise
     file: WorldFile | None = None
-    script: Floats | None = None  # a recorded trajectory that replaces acting
+    script: Script | None = None  # a recorded trajectory that replaces acting
     library: Callable[[bool, float], Library] | None = None  # native code, given (deterministic, p)
+    title: str = ""
+    source: str = ""  # the book or course that it comes from
+    fixed_cap: int | None = None  # replaces the rule of `step_cap`
+    changes: tuple[tuple[int, "World"], ...] = ()  # (steps taken, the world from then on), same states and actions
+    suggested: Mapping[str, str] = field(default_factory=dict)  # defaults of settings, as they would be typed
+    next_actions: Integers | None = None  # of each row of `script`, if the log gives them; -1 for none
+    logged_q: tuple[LoggedValue, ...] | None = None  # of each row of `script`, if the log has a `q` column
+    names_actions: bool = True  # false for a log without an action column, whose actions are stand-ins
+    remarks: tuple[str, ...] = ()  # on how its file was read; see `describe`
 
     def __repr__(self) -> str:
         return f"<World {self.name}: {len(self.states)} states>"
 
+    @staticmethod
+    def from_arrays(
+        P: Any,
+        R: Any,
+        *,
+        name: str = "arrays",
+        gamma: float = 0.9,
+        start: str | int | None = None,
+        states: Sequence[str] | None = None,
+        actions: Sequence[str] | None = None,
+    ) -> "World":
+        """From pymdptoolbox's `P[a, s, s']` and `R[s]`, `R[s, a]` or `R[a, s, s']`.
+
+        States and actions are numbered unless named. The start is the first state that is not absorbing.
+        """
+        from qcore.worlds.formats.arrays import array_world
+
+        return array_world(P, R, name, gamma, start, states, actions)
+
     @cached_property
     def is_random(self) -> bool:
-        """Whether some action has several outcomes even without mismoves."""
+        """Whether some action has several outcomes, or a noisy reward, even without mismoves."""
         if self.script is not None:
-            seen = set(map(tuple, self.script[:, : kernel.TERMINAL + 1].tolist()))
-            if len(seen) > len({transition[: kernel.ACTION + 1] for transition in seen}):
-                return True
-        return any(len(outcomes) > 1 for row in self.outcomes for outcomes in row)
+            pairs = self.script[:, STATE] * self.legal.shape[1] + self.script[:, ACTION]
+            last_rows = np.zeros(self.legal.size, np.int32)
+            last_rows[pairs] = np.arange(len(pairs), dtype=np.int32)
+            for column in (NEXT_STATE, REWARD, TERMINAL):
+                if (self.script[last_rows, column][pairs] != self.script[:, column]).any():
+                    return True
+        if self.has_model:
+            return self.table().chances.shape[1] > 1 or len(self.table().reward_sds) > 0
+        return any(len(outcomes) > 1 or outcomes[0].reward_sd > 0 for row in self.outcomes for outcomes in row)
+
+    @cached_property
+    def can_go_on_forever(self) -> bool:
+        """Whether the agent can get to a state from which no end can be reached."""
+        if not self.has_model:
+            return False
+        table, count = self.table(), len(self.states)
+        landings = table.next_states.reshape(count, -1)
+        terminals, possible = table.terminals.reshape(count, -1), table.chances.reshape(count, -1) > 0
+        origins, targets = _arrows(possible & ~terminals, landings)
+        reachable = _reached(table.is_start, origins, targets)
+        can_end = _reached(np.asarray((possible & terminals).any(axis=1)), targets, origins)
+        return bool((reachable & ~can_end).any())
+
+    @cached_property
+    def step_cap(self) -> int:
+        """The default cap on an epoch's steps. It is short where an epoch may have no other way to end."""
+        if self.fixed_cap is not None:
+            return self.fixed_cap
+        if self.can_go_on_forever or any(later.can_go_on_forever for _, later in self.changes):
+            return max(100, 10 * len(self.states))
+        return LONG_STEP_CAP
+
+    def behaves_like(self, other: "World") -> bool:
+        """Whether every run gives the same numbers in both, under the same names."""
+        plain = ("states", "actions", "outcomes", "starts", "gamma", "p", "slip", "step_cap", "script")
+        return (
+            all(getattr(self, name) == getattr(other, name) for name in plain)
+            and np.array_equal(self.next_actions, other.next_actions)  # type: ignore[arg-type]
+            and [step for step, _ in self.changes] == [step for step, _ in other.changes]
+            and all(a.behaves_like(b) for (_, a), (_, b) in zip(self.changes, other.changes, strict=True))
+        )
 
     @cached_property
     def has_model(self) -> bool:
@@ -92,7 +170,7 @@ class World:
         return self.script is None and self.library is None
 
     @cached_property
-    def legal(self) -> kernel.Flags:
+    def legal(self) -> Flags:
         """Which entries of a padded state-by-action array stand for real actions."""
         counts = np.array([len(actions) for actions in self.actions])
         return np.arange(max(counts)) < counts[:, None]
@@ -165,34 +243,63 @@ class World:
         return value
 
     def _build_table(self, p: float) -> Table:
-        width = self.legal.shape[1]
-        rows = {
-            state * width + action: self.outcomes_under(p, state, action)
-            for state, row in enumerate(self.outcomes)
-            for action in range(len(row))
-        }
-        depth = max(map(len, rows.values()), default=1)
-        limits.at_most(self.legal.size * depth, limits.TABLE_CELLS, "states × actions × outcomes")
-        padded = np.zeros((len(Outcome._fields), self.legal.size, depth))
-        if rows:
-            places = [(row, slot) for row, outcomes in rows.items() for slot in range(len(outcomes))]
-            row_numbers, slots = np.array(places).T
-            padded[:, row_numbers, slots] = np.array([o for outcomes in rows.values() for o in outcomes]).T
-        next_states, rewards, terminals, chances, slips = padded
+        next_states, rewards, terminals, chances, slips, reward_sds = _padded(*self._arrays(p), self.legal.ravel())
         start_states = np.array([state for state, _ in self.starts], np.int64)
         start_chances = np.array([[chance for _, chance in self.starts]], np.float64)
         return Table(
             action_counts=self.legal.sum(axis=1, dtype=np.int64),
             chances=chances,
             # Summed left to right, as the sampler does, so that no draw can fall past the end.
-            chance_totals=np.cumsum(chances, axis=1)[:, -1].copy(),
-            next_states=next_states.astype(np.int64),
+            chance_totals=np.cumsum(chances, axis=1)[:, -1].copy() if chances.shape[1] > 1 else chances[:, 0],
+            next_states=next_states,
             rewards=rewards,
-            terminals=terminals > 0,
-            slips=slips > 0,
+            terminals=terminals,
+            slips=slips,
             start_states=start_states,
             start_chances=start_chances,
             start_total=float(np.cumsum(start_chances)[-1]),
             is_start=np.isin(np.arange(len(self.states)), start_states, kind="table"),
-            script=np.zeros((0, kernel.TRANSITION_COLUMNS)) if self.script is None else self.script,
+            reward_sds=reward_sds if reward_sds.any() else np.zeros((0, chances.shape[1])),
         )
+
+    def _arrays(self, p: float) -> tuple[OutcomeArrays, Integers]:
+        if p > 0 and not self.is_random:
+            pairs = ((state, action) for state, row in enumerate(self.outcomes) for action in range(len(row)))
+            return as_arrays(self.outcomes_under(p, *pair) for pair in pairs)
+        if isinstance(self.outcomes, PackedOutcomes):
+            return self.outcomes.arrays, self.outcomes.lengths
+        return as_arrays(chain.from_iterable(self.outcomes))
+
+
+def _padded(outcomes: OutcomeArrays, lengths: Integers, legal: Flags) -> list[Any]:
+    """An array for each field of Outcome, with a row for each action in the legal places."""
+    depth = int(lengths.max(initial=1))
+    limits.at_most(len(legal) * depth, limits.TABLE_CELLS, "states × actions × outcomes")
+    filled = np.zeros((len(legal), depth), bool)
+    if len(lengths):  # a log has actions, but no outcomes
+        filled[legal] = np.arange(depth) < lengths[:, None]
+    arrays = [np.zeros(filled.shape, values.dtype) for values in outcomes]
+    for array, values in zip(arrays, outcomes, strict=True):
+        if values.view(np.uint8).any():  # memory that is never written to costs nothing
+            array[filled] = values
+    return arrays
+
+
+def _arrows(is_taken: Flags, landings: Integers) -> tuple[Any, Any]:
+    """Their origins and targets, in the narrowest type: NumPy sorts 16-bit numbers in linear time."""
+    kind = np.min_scalar_type(len(landings))
+    return np.repeat(np.arange(len(landings), dtype=kind), is_taken.sum(axis=1)), landings.astype(kind)[is_taken]
+
+
+def _reached(first: Flags, origins: Integers, targets: Integers) -> Flags:
+    """The states that these arrows lead to from the first ones, in any number of steps."""
+    ordered = targets[np.argsort(origins, kind="stable")]
+    ends = [0, *np.cumsum(np.bincount(origins, minlength=len(first))).tolist()]
+    reached, waiting = first.copy(), np.flatnonzero(first).tolist()
+    while waiting:
+        state = waiting.pop()
+        neighbours = ordered[ends[state] : ends[state + 1]]
+        fresh = neighbours[~reached[neighbours]]
+        reached[fresh] = True
+        waiting += set(fresh.tolist())
+    return reached

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.browser.driver import settle
 
-_DRAWN = """([figure, trace]) => [...document.querySelectorAll(`[data-figure="${figure}"] .trace${trace} text`)]
+_DRAWN = """([figure, trace]) => [...document.querySelectorAll(`[data-figure="${figure}"] [data-part="${trace}"] text`)]
     .map((text) => text.textContent)"""
 
 
@@ -14,9 +14,15 @@ def press(page, *keys):
     settle(page)
 
 
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
-    settle(page)
+def click(page, name, role="button", then_settle=True):
+    control = page.get_by_role(role, name=name, exact=True)
+    path = control.evaluate("(link) => link.pathname") if role == "link" else None
+    control.click()
+    if path:
+        # Nothing on the page shows that a change of page is on its way until the server has answered.
+        page.wait_for_function("(path) => location.pathname === path", arg=path)
+    if then_settle:
+        settle(page)
 
 
 def fill(page, label, text, commit="Enter"):
@@ -28,8 +34,10 @@ def fill(page, label, text, commit="Enter"):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.dispatch_event("pointerdown")
+    box.focus()
+    box.select_option(label=option)
     settle(page)
 
 
@@ -37,18 +45,17 @@ def go_to(page, title):
     click(page, title, role="link")
 
 
-def upload(page, name, text, nth=0):
-    page.locator("input[type=file]").nth(nth).set_input_files(
+def upload(page, label, name, text):
+    page.get_by_label(label, exact=True).set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
     )
-    page.wait_for_timeout(700)
     settle(page)
 
 
 def download(page, name):
     with page.expect_download() as arriving:
-        page.get_by_role("button", name=name, exact=True).first.click()
-    return Path(arriving.value.path()).read_text(encoding="utf-8")
+        page.get_by_role("button", name=name).first.click()
+    return Path(arriving.value.path()).read_text(encoding="utf-8-sig")
 
 
 def drawn(page, figure, trace="numbers"):
@@ -57,7 +64,7 @@ def drawn(page, figure, trace="numbers"):
 
 
 def click_cell(page, figure, row, column, rows=3, columns=4):
-    plot = page.locator(f'[data-figure="{figure}"] > div').bounding_box()
+    plot = page.locator(f'[data-figure="{figure}"] > svg').bounding_box()
     page.mouse.click(
         plot["x"] + plot["width"] * (column + 0.5) / columns, plot["y"] + plot["height"] * (row + 0.5) / rows
     )

@@ -3,9 +3,9 @@ import os
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.driver import chromium, server_output, serving, settle
+from tests.browser.driver import PATIENCE_MS, chromium, server_output, serving, settle
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
@@ -34,6 +34,7 @@ def visit(browser, server):
 
     def open_page(path="", size=(1366, 768), url=server.url, **options):
         contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on(

@@ -8,16 +8,24 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
 QLEARN = [sys.executable, "-m", "qcore"]
-_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
-    && document.querySelector('.stage') && !document.querySelector('.stage[aria-busy=true]')
+PATIENCE_MS = 90_000  # any answer may have to wait for Numba to compile a loop, on a busy machine
+SETTLED = """() => !document.querySelector('[data-test-script-state]:not([data-test-script-state=notRunning])')
+    && document.querySelector('.stage')?.dataset.page
+        === (location.pathname.split('/').pop().replace(/(index)?[.]html$/, '') || 'step_through')
+    && !document.querySelector('.stage[aria-busy=true], .stage progress')
+    && (!document.querySelector('.stage[data-ticking]')
+        || document.querySelector('[data-act=play]')?.textContent.startsWith('Pause'))
     && [...document.querySelectorAll('[data-figure]')].every(box => !box.clientWidth || box.querySelector('svg'))"""
+# The page's timers fire in order however slow the machine is, so this one follows those that the last frame set.
+AFTER_TIMERS = "() => new Promise((done) => setTimeout(done, 250))"
 
 
 def chromium_path():
@@ -41,9 +49,9 @@ def free_port():
 
 
 @contextmanager
-def serving(*arguments, command=(*QLEARN, "app", "--no-browser", "--port"), cwd=ROOT, env=None):
+def serving(*arguments, command=(*QLEARN, "app", "--no-browser", "--port"), cwd=ROOT, env=None, port=None):
     """Yields the server's process, with its address as `.url`. The port goes after `command`."""
-    port = free_port()
+    port = port or free_port()
     with tempfile.TemporaryFile("w+") as output:
         server = subprocess.Popen(
             [*command, str(port), *map(str, arguments)], cwd=cwd, env=env, stdout=output, stderr=output
@@ -57,6 +65,10 @@ def serving(*arguments, command=(*QLEARN, "app", "--no-browser", "--port"), cwd=
             assert _is_up(server.url), server_output(server)
             yield server
         finally:
+            # The server compiles in a process of its own, which would outlive it.
+            with suppress(psutil.NoSuchProcess):
+                for child in psutil.Process(server.pid).children(recursive=True):
+                    child.kill()
             server.terminate()
             try:
                 server.wait(10)
@@ -69,10 +81,10 @@ def server_output(server):
 
 
 def settle(page):
-    """Wait until every press has been answered and every figure drawn."""
-    for _ in range(2):
-        page.wait_for_timeout(120)
-        page.wait_for_function(_SETTLED, timeout=90_000)
+    """Wait until every press has been answered, every figure drawn and the address written. Only Play may go on."""
+    page.wait_for_function(SETTLED, timeout=PATIENCE_MS)
+    page.evaluate(AFTER_TIMERS)
+    page.wait_for_function(SETTLED, timeout=PATIENCE_MS)
 
 
 def _is_up(url):

@@ -4,8 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from qcore.lessons import LESSONS
-from qcore.ui.frame import PAGES
+from qcore.screens.catalogue import SCREENS
 from tests.browser.actions import click, click_cell, download, drawn, fill, go_to, press, step_count, upload
 from tests.browser.driver import settle
 
@@ -33,7 +32,7 @@ def test_trials_can_be_typed_and_driven(visit):
     page = visit("cs444_weights")
     fill(page, "Trials, one a line", "8: ⟨RIGHT⟩", "Control+Enter")
     expect(page.locator(".notice")).to_contain_text("stops short of an exit")
-    press(page, "d")
+    press(page, "e", "d")
     press(page, "ArrowRight", "ArrowLeft", "ArrowLeft", "Backspace")
     expect(page.get_by_label("Trials, one a line", exact=True)).to_have_value("8:RR\n3:L")
     expect(page.locator(".amount")).to_have_text(["0.099", "−0.001", "0", "0", "0.1"])
@@ -44,7 +43,7 @@ def test_the_checker_names_a_slip_without_giving_the_key(visit):
     fill(page, "Trial 2 weights: w0 to w4", "0.1, 0, 0, 0.1, 0")
     expect(page.locator(".checked")).to_contain_text("reset between trials")
     assert "0.1668" not in page.content()
-    click(page, "Optimal policy?", role="radio")
+    click(page, "Optimal policy?")
     expect(page.locator(".verdict")).to_contain_text("No. Cell 3")
     fill(page, "The right half begins at cell", "4")
     expect(page.locator(".verdict")).to_contain_text("Yes.")
@@ -52,49 +51,11 @@ def test_the_checker_names_a_slip_without_giving_the_key(visit):
 
 def test_the_feature_table_can_be_edited(visit):
     page = visit("cs444_weights?c_view=features&c_at=9")
-    grid = page.locator("[data-testid=stDataFrame] canvas").first.bounding_box()
-    page.mouse.dblclick(grid["x"] + 190, grid["y"] + 52)
-    page.locator(".gdg-input").fill("0")
-    page.keyboard.press("Enter")
+    fill(page, "f0 in cell 0, LEFT", "0")
     page.wait_for_url("**c_table=**")
-    click(page, "Watch", role="radio")
+    click(page, "Watch")
     # Cell 0, LEFT no longer has the bias, so the first exit moves w1 alone.
     expect(page.locator(".amount")).to_have_text(["0.1", "0.075", "0", "0.1", "0"])
-
-
-def test_the_diagram_grows_in_place_and_arranges_itself(visit):
-    page = visit("state_diagram?world=mystery&seed=1&step=20")
-    places = (
-        "Object.fromEntries([...document.querySelectorAll('.tracestate-names text')].map(t => [t.textContent, "
-        "[t.getAttribute('x'), t.getAttribute('y')]]))"
-    )
-    before = page.evaluate(places)
-    press(page, "e", "e", "e")
-    after = page.evaluate(places)
-    assert len(after) > len(before) > 3
-    assert all(after[state][0] == before[state][0] for state in before)
-    assert "rows of" not in page.locator(".rule-sentence").inner_text()
-    press(page, "h")
-    expect(page.locator(".hint")).to_have_count(1)
-    press(page, "t")
-    expect(page.locator(".rule-sentence")).to_contain_text("It missed")
-    press(page, "x", "a")
-    expect(page.locator(".rule-sentence")).to_have_text(
-        "5 rows of 6; each state joins those above, below, left and right."
-    )
-    page.wait_for_function(f"new Set(Object.values({places}).map(at => Math.round(at[0]))).size == 6")
-    page.locator("[data-figure=diagram] .point").first.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("action 0 →")
-
-
-def test_a_students_log_becomes_a_diagram(visit):
-    page = visit("state_diagram")
-    page.get_by_text("Your log, and exports").click()
-    rows = [f"{n};cw;{(n + 1) % 7}\n{(n + 1) % 7};ccw;{n}" for n in range(7)] * 4
-    upload(page, "mine.csv", "State;Action;Next state\n" + "\n".join(rows))
-    click(page, "Arrange, and state the rule")
-    expect(page.locator(".rule-sentence")).to_contain_text("A ring of 7 states")
-    assert download(page, "Save as DOT").count(" -- ") == 7
 
 
 def test_an_experiment_can_be_guessed_revealed_changed_and_opened(visit):
@@ -102,10 +63,10 @@ def test_an_experiment_can_be_guessed_revealed_changed_and_opened(visit):
     expect(page.locator(".finding")).to_have_count(0)
     click(page, "Reveal the answer")
     expect(page.locator(".finding")).to_contain_text("higher under random")
-    fill(page, "Epochs", "3, 8")
+    fill(page, "Episodes (epochs)", "3, 8")
+    click(page, "Reveal the answer")  # other values make another question
     expect(page.locator(".finding")).to_contain_text("After 8 epochs")
     assert len(download(page, "Table (CSV)").splitlines()) == 5
-    assert download(page, "Save as SVG").startswith("<svg")
     click(page, "Open in Step through")
     expect(page.locator(".figures dd").last).to_have_text("8")
     expect(page.locator(".command")).to_contain_text("--world mystery --seed 0 -m")
@@ -113,12 +74,12 @@ def test_an_experiment_can_be_guessed_revealed_changed_and_opened(visit):
 
 def test_a_long_sweep_can_be_cancelled_and_an_endless_one_is_refused(visit):
     page = visit("experiments?e_view=sweep&e_runs=2000")
-    box = page.get_by_label("Epochs", exact=True)
+    box = page.get_by_label("Episodes (epochs)", exact=True)
     box.fill("20000")
     box.press("Enter")
     click(page, "Cancel")
     expect(page.get_by_text("Cancelled.")).to_be_visible()
-    fill(page, "Epochs", "100000000")
+    fill(page, "Episodes (epochs)", "100000000")
     expect(page.locator(".problem")).to_contain_text("more than the app's limit")
 
 
@@ -127,7 +88,7 @@ def test_the_editor_redraws_the_exact_values_and_its_world_survives_a_refresh(vi
     click_cell(page, "editor", 0, 1)
     assert drawn(page, "editor")[0] == "5.31"
     click_cell(page, "editor", 2, 1)
-    expect(page.locator(".screen .problem")).to_contain_text("No epoch can ever end")
+    expect(page.locator(".verdict")).to_contain_text("The start is worth 0.")
     press(page, "z")
     click(page, "Learn here")
     press(page, "n")
@@ -140,16 +101,15 @@ def test_the_editor_redraws_the_exact_values_and_its_world_survives_a_refresh(vi
 
 def test_a_bad_upload_keeps_the_run_and_a_pasted_trajectory_replays(visit):
     page = visit("worlds?w_view=files&seed=1&step=30")
-    upload(page, "ragged.toml", 'map = "S . 1\\n. ."')
+    upload(page, "A grid or a table", "ragged.toml", 'map = "S . 1\\n. ."')
     expect(page.get_by_role("alert")).to_contain_text("ragged.toml: Map row 2 has 2 cells")
-    assert "step=30" in page.url
-    click(page, "Replay a trajectory", role="radio")
-    page.get_by_label("One transition a line, under a header").fill(
-        "state action next_state reward\nb go c 10\na go b -1"
-    )
+    click(page, "Replay a trajectory")
+    page.get_by_label("One transition a line").fill("state action next_state reward\nb go c 10\na go b -1")
     click(page, "Replay it")
     press(page, *["ArrowRight"] * 3)
     assert (step_count(page), drawn(page, "q")) == (2, ["10", "8"])
+    press(page, "u")
+    assert step_count(page) == 30
 
 
 def test_users_names_stay_text_on_every_page(visit):
@@ -157,25 +117,20 @@ def test_users_names_stay_text_on_every_page(visit):
     page = visit(
         "?" + urlencode({"file": file, "step": 3, "state": "=1+1", "e_world": "run", "e_runs": 3, "w_view": "files"})
     )
-    assert drawn(page, "v", "state-names") == ["![x](y)", "=1+1", "<a href=z>"]
+    assert drawn(page, "v", "names") == ["![x](y)", "=1+1", "<a href=z>"]
     assert all(name in page.locator(".screen").inner_text() for name in HOSTILE)
-    for title in ("Value iteration", "State diagram", "Experiments", "Worlds", "Step through"):
+    for title in ("Planning", "State diagram", "Experiments", "Worlds", "Step through"):
         go_to(page, title)
         expect(page.locator("a[href$='z'], svg a, img[src$='y'], [data-testid=stException]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("number", range(1, len(LESSONS) + 1))
-def test_each_lesson_opens_in_one_press(visit, number):
-    page = visit("lessons")
-    press(page, str(number))
-    expect(page.locator(".notice")).to_contain_text(list(LESSONS.values())[number - 1].text)
-    expect(page.locator("[data-figure] svg").first).to_be_visible()
-
-
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", SCREENS)
 def test_every_page_fits_a_phone(visit, name):
     page = visit(name * (name != "step_through"), size=(390, 844), color_scheme="dark")
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    expect(page.locator("[data-testid=stSidebar][data-collapsed=false]")).to_have_count(0)
+    expect(page.locator(".sidebar")).to_be_hidden()
+    if name not in ("worlds", "lessons"):
+        click(page, "Settings")
+        expect(page.locator(".sidebar .field").first).to_be_in_viewport(ratio=1)
     expect(page.locator("[data-testid=stException], .problem")).to_have_count(0)

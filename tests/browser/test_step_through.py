@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from qcore import Run
-from qcore.numerals import compact, short
+from qcore.learning.terms import number
+from qcore.text.numerals import compact, short
 from tests.browser.actions import choose, click, click_cell, download, drawn, fill, go_to, press, step_count, upload
 from tests.browser.driver import settle
 
@@ -14,12 +15,12 @@ def assert_shows(page, run):
     assert step_count(page) == run.steps
     assert drawn(page, "q") == [compact(value) for value in run.q[tried]]
     assert drawn(page, "v") == [compact(v) for v, row in zip(run.V.values(), tried, strict=True) if row.any()]
-    assert page.locator(".term.result b").inner_text() == short(run.last.new_q)
+    assert page.locator(".term.result b").inner_text() == number(run.last.new_q, "").text
 
 
 def test_stepping_going_back_and_playing_draw_the_right_numbers(visit):
     page, run = visit("?seed=5&p=0.1&speed=30"), Run("starter", seed=5, p=0.1)
-    expect(page.locator(".notice")).to_contain_text("Press Step")
+    expect(page.locator(".notice")).to_contain_text("Press Next change")
     click(page, "Step")
     assert_shows(page, run.seek(1))
     press(page, "e", "n")
@@ -27,7 +28,7 @@ def test_stepping_going_back_and_playing_draw_the_right_numbers(visit):
     assert page.locator(".figures dd").all_inner_texts() == [*map(short, run.averages), "11"]
     press(page, "ArrowLeft", "ArrowLeft")
     assert_shows(page, run.back(2))
-    click(page, "Play")
+    click(page, "Play", then_settle=False)
     page.wait_for_function(f"document.querySelector('.step-count').textContent > {run.steps + 20}")
     press(page, "Space")
     assert_shows(page, run.seek(step_count(page)))
@@ -46,7 +47,7 @@ def test_quick_presses_are_all_taken_in_order_and_the_picture_never_blanks(visit
     page = visit("?seed=1")
     page.evaluate(
         """() => { window.blanks = 0; (function look() {
-            blanks += document.querySelectorAll('[data-figure=v] .shapelayer path').length < 3;
+            blanks += document.querySelectorAll('[data-figure=v] path').length < 3;
             requestAnimationFrame(look) })() }"""
     )
     press(page, "w", "w", "d", "d", "d", *["ArrowRight"] * 40, *["ArrowLeft"] * 7)
@@ -97,17 +98,17 @@ def test_the_run_survives_options_pages_and_a_refresh_and_a_restart_can_be_undon
     page.reload()
     settle(page)
     assert_shows(page, run)
-    fill(page, "k", "5")
+    fill(page, "Greediness k", "5")
     assert step_count(page) == 0
     expect(page.locator(".notice")).to_contain_text("the run started again")
     press(page, "u")
     assert_shows(page, run)
-    expect(page.get_by_label("k", exact=True)).to_have_value("2")
+    expect(page.get_by_label("Greediness k", exact=True)).to_have_value("2")
 
 
 def test_keys_work_straight_after_choosing_from_a_list(visit):
     page = visit("?seed=2")
-    choose(page, "World", "maze")
+    choose(page, "World", "Dyna maze")
     press(page, "e", "ArrowRight")
     run = Run("maze", seed=2).epoch()
     assert_shows(page, run.seek(run.steps + 1))
@@ -120,15 +121,15 @@ def test_keys_work_straight_after_choosing_from_a_list(visit):
 
 def test_the_sidebar_shows_the_runs_settings_on_every_page(visit):
     page = visit("?world=maze&seed=1&k=3&step=50")
-    for title in ("State diagram", "Value iteration", "Step through"):
+    for title in ("State diagram", "Planning", "Step through"):
         go_to(page, title)
         expect(page.get_by_role("combobox", name="World")).to_have_value("maze")
         expect(page.get_by_label("Discount γ", exact=True)).to_have_value("0.95")
-    fill(page, "Discount γ", "")
+    fill(page, "Discount γ", "x")
     assert step_count(page) == 50
-    fill(page, "Constant α", "1/2")
+    fill(page, "Learning rate α", "1/2")
     assert "alpha=0.5" in page.url
-    fill(page, "Constant α", "")
+    fill(page, "Learning rate α", "")
     assert "alpha" not in page.url
 
 
@@ -147,10 +148,10 @@ def test_a_saved_run_opens_for_another_visitor_who_otherwise_shares_nothing(visi
     saved = download(first, "Save this run")
     press(second, "ArrowRight")
     assert step_count(second) == 1
-    upload(second, "bad.json", "{}")
+    upload(second, "Open a saved run", "bad.json", "{}")
     expect(second.get_by_role("alert")).to_contain_text("bad.json: This is not a saved Qstep run")
     assert step_count(second) == 1
-    upload(second, "run.json", saved)
+    upload(second, "Open a saved run", "run.json", saved)
     assert (step_count(second), drawn(second, "q")) == (json.loads(saved)["step"], drawn(first, "q"))
     assert len(download(second, "Save its log").splitlines()) == step_count(second) + 1
 
@@ -179,15 +180,16 @@ def test_controls_heatmaps_and_equation_fit_without_scrolling(visit, query, size
         assert box["y"] + box["height"] <= size[1]
     assert page.locator("[data-figure=q]").bounding_box()["height"] > 190
     if "large" not in query:
-        expect(page.locator("[data-testid=stSidebar][data-collapsed=false]")).to_have_css(
-            "width", "250px" if size[0] < 1700 else "330px"
-        )
+        expect(page.locator(".sidebar")).to_be_in_viewport(ratio=1)
+        wide = page.locator("[data-figure=q]").bounding_box()["width"]
+        click(page, "Settings")
+        assert page.locator("[data-figure=q]").bounding_box()["width"] > wide
 
 
 def test_value_iteration_steps_to_the_exact_values(visit):
     page = visit("value_iteration?world=aima")
     press(page, "ArrowRight", "ArrowRight")
-    assert drawn(page, "v")[:4] == ["−.08", "−.08", ".75", "1"]
+    assert drawn(page, "v")[:4] == ["−.08", "−.08", ".752", "1"]
     click(page, "To the end")
-    assert drawn(page, "v") == [".81", ".87", ".92", "1", ".76", ".66", "−1", ".71", ".66", ".61", ".39"]
+    assert drawn(page, "v") == [".812", ".868", ".918", "1", ".762", ".66", "−1", ".705", ".655", ".611", ".388"]
     expect(page.locator(".notice")).to_contain_text("Settled after")

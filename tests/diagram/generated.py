@@ -3,12 +3,17 @@
 The benchmarks use these too.
 """
 
+import functools
+import math
 import random
+from collections import Counter
 
 import networkx as nx
 
-from qcore import Run
-from qcore.diagram import Experience, Move, infer_diagram
+from qcore import Run, limits, load_world
+from qcore.diagram import Experience, Move, Tally, infer_diagram
+from qcore.diagram.exercise import true_diagram
+from qcore.diagram.explore import is_exhausted, steer
 from qcore.worlds.build import make_world
 from qcore.worlds.world import Outcome
 
@@ -128,3 +133,78 @@ def random_graph(seed):
         is_cylinder = len(graph) <= 20 and nx.is_isomorphic(graph, nx.circular_ladder_graph(len(graph) // 2))
         if len(graph) >= 12 and graph.number_of_edges() >= len(graph) + 2 and not is_cylinder:
             return shuffled(graph, rng)
+
+
+class Dice:
+    """A walker that only samples the world's table, many times quicker than a run that is forced at every step."""
+
+    def __init__(self, world, p, seed):
+        self.world, self.p, self.rng, self.counts = world, p, random.Random(seed), Counter()
+        self.state = self.start = world.states[world.starts[0][0]]
+        self.outcomes = functools.cache(world.outcomes_under)
+
+    def actions(self, state):
+        return self.world.actions[self.world.state_number(state)]
+
+    def take(self, action):
+        outcomes = self.outcomes(self.p, self.world.state_number(self.state), self.actions(self.state).index(action))
+        [outcome] = self.rng.choices(outcomes, [each.probability for each in outcomes])
+        move = Move(self.state, action, self.world.states[outcome.next_state], terminal=outcome.terminal)
+        self.counts[move] += 1
+        self.state = self.start if outcome.terminal else move.next_state
+        return move
+
+    def experience(self):
+        seen = {self.start, *(move.next_state for move in self.counts)}
+        moves = [move._replace(times=times) for move, times in self.counts.items()]
+        return Experience(moves, [self.start], {state: self.actions(state) for state in seen})
+
+
+def noisy_case(seed):
+    """A hidden world of any of the ten shapes, and a p from 0.1 to 0.5."""
+    return load_world(f"mystery:{seed}"), (0.1, 0.2, 0.3, 0.4, 0.5)[seed // 10 % 5]
+
+
+def is_false(diagram, world):
+    truth = world.derived("true diagram", lambda: true_diagram(world))
+    return diagram.is_complete and (diagram.rule, diagram.edges) != (truth.rule, truth.edges)
+
+
+def explored(world, p, seed):
+    walker = Dice(world, p, seed)
+    steer(walker, limits.FORCED_ACTIONS)
+    return infer_diagram(walker.experience())
+
+
+def first_final(world, p, seed):
+    """Wandering, looked at after every fifth more steps, as a student would, until the rule is called final."""
+    run = Run(world, strategy="random", p=p, seed=seed)
+    tally = Tally(run)
+    while True:
+        run.train(limits.EPOCHS, last_step=run.steps + max(200, run.steps // 5), on_steps=tally.add)
+        if is_exhausted(tally.experience()) or run.steps > 2_000_000:
+            return infer_diagram(tally.experience())
+
+
+def small_walled_case(seed):
+    """A lattice of 9 to 20 cells with one to three walls, and perhaps a hole, that still has three cycles."""
+    rng = random.Random(seed)
+    shape = ("grid", "grid", "king", "triangular")[seed % 4]
+    while True:
+        graph = shaped_graph(shape, rng.randint(3, 4), rng.randint(3, 5), rng)
+        damage(graph, rng.randint(0, 1), rng.randint(1, 3), rng)
+        if graph.number_of_edges() >= len(graph) + 2:
+            return shape, shuffled(graph, rng)
+
+
+def jumpy_case(seed):
+    """A grid with one to three further edges between cells that are far apart."""
+    rng = random.Random(seed)
+    size = sorted((rng.randint(5, 8), rng.randint(5, 10)))
+    graph, jumps = nx.grid_2d_graph(*size), rng.randint(1, 3)
+    while jumps:
+        one, other = rng.sample(list(graph), 2)
+        if math.dist(one, other) > 3 and not graph.has_edge(one, other):
+            graph.add_edge(one, other)
+            jumps -= 1
+    return tuple(size), shuffled(graph, rng)

@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 import pytest
 
 from qcore import Run, load_world
-from qcore.diagram import Experience, Move, exercise, infer_diagram
+from qcore.diagram import Experience, Move, Tally, exercise, experience_of, infer_diagram
 from qcore.diagram.explore import explore, wander
+from qcore.diagram.live import LARGE, STEPS_BETWEEN_INFERENCES, LiveDiagram
 from qcore.diagram.seating import Seating
 from qcore.figures.diagram import diagram_figure
 from qcore.figures.diagram_files import to_dot, to_graphml, to_html
-from qcore.worlds.log_file import parse_log
 from tests.diagram.generated import (
     SHAPES,
     damage,
@@ -28,6 +28,7 @@ from tests.diagram.generated import (
     well_explored,
     world_on,
 )
+from tests.worlds.logs import parse_log
 
 
 @pytest.mark.parametrize("p", [0, 0.2])
@@ -151,7 +152,7 @@ def test_states_keep_their_places_as_others_arrive():
     for _ in range(120):
         run.step()
         seating.make_room(run, infer_diagram(run))
-        seen.append((seating.between(0), seating.between(1)))
+        seen.append((seating.tangled, seating.arranged))
     assert all(each == seen[0] for each in seen)
 
 
@@ -194,3 +195,51 @@ def test_a_large_damaged_grid():
     rng = random.Random(5)
     graph = shuffled(damage(shaped_graph("grid", 30, 30, rng), 25, 10, rng), rng)
     assert infer_diagram(well_explored(world_on(graph, rng), 0, 1, tries=1)).size == (30, 30)
+
+
+@pytest.mark.parametrize(("world", "p"), [("mystery", None), ("mystery:2", 0.2), ("cliff", None)])
+def test_a_live_diagram_is_always_the_one_inferred_afresh(world, p):
+    run, rng = Run(world, strategy="random", p=p, seed=1), random.Random(1)
+    live = LiveDiagram(run)
+    for _ in range(60):
+        run.seek(max(0, run.steps + rng.choice([0, 1, 1, 1, 150, -40, 2500, -1200])))
+        assert live.at(run) == infer_diagram(run)
+
+
+def wide_open_run(p):
+    rng = random.Random(1)
+    return Run(world_on(shaped_graph("grid", 60, 60, rng), rng), strategy="random", p=p, seed=1).seek(20_000)
+
+
+@pytest.mark.parametrize("p", [None, 0.1])
+def test_between_inferences_a_large_diagram_has_every_move_and_says_when_its_rule_is_from(p):
+    run = wide_open_run(p)
+    live = LiveDiagram(run)
+    first = live.at(run)
+    assert len(first.usual) > LARGE
+    for steps in (1, STEPS_BETWEEN_INFERENCES - 1, -1):
+        shown, afresh = live.at(run.seek(run.steps + steps)), infer_diagram(run)
+        assert sorted(shown.usual + shown.mismoves) == sorted(afresh.usual + afresh.mismoves)
+        assert (shown.states, shown.untried, shown.positions.keys()) == (
+            afresh.states,
+            afresh.untried,
+            {*afresh.states},
+        )
+        assert p or set(shown.edges) == set(afresh.edges)
+    assert len(shown.states) > len(first.states)
+    assert shown.rule == f"{first.rule} (as inferred at step 20,000)"
+    assert live.at(run.seek(run.steps + 2)) == infer_diagram(run)
+
+
+def test_going_back_counts_only_the_latest_steps_again(monkeypatch):
+    run = Run("mystery", p=0.1, seed=1).seek(6000)
+    tally, counted = Tally(run), []
+    tally.catch_up(run)
+    add = Tally.add
+    monkeypatch.setattr(Tally, "add", lambda self, rows: (counted.append(len(rows)), add(self, rows)))
+    tally.catch_up(run.back())
+    assert sum(counted) == 999
+    assert tally.experience() == experience_of(run)
+    run.seek(4000).step("0")
+    tally.catch_up(run.seek(6000))
+    assert tally.experience() == experience_of(run)

@@ -8,13 +8,12 @@ import pytest
 from scipy import stats
 
 from qcore import InputError, Run, Settings, load_world, solve
-from qcore.batch import Effort, run_batches
 from qcore.experiments import reasons
-from qcore.experiments.cliff import CLIFF
 from qcore.experiments.homework import QUESTIONS
 from qcore.experiments.statistics import compare, estimate
 from qcore.experiments.sweep import DISTANCE, WORTH, combinations, sweep
-from qcore.figures.report import plot_figure
+from qcore.figures.plots import plot_figure
+from qcore.runs.batch import Effort, run_batches
 
 MYSTERY = load_world("mystery")
 
@@ -34,6 +33,8 @@ def test_a_batch_can_be_cancelled_and_refuses_too_much():
 
     with pytest.raises(KeyboardInterrupt):
         run_batches(MYSTERY, [Settings()], 100, [10**9], effort=Effort(progress=cancel))
+    with pytest.raises(KeyboardInterrupt):  # during the trial run, which would end in a refusal
+        run_batches(MYSTERY, [Settings()], 100, [10**9], effort=Effort(progress=cancel, most_steps=1e13))
     with pytest.raises(InputError, match="would take more than"):
         run_batches(MYSTERY, [Settings()], 100, [10**9], effort=Effort(most_steps=1e8))
 
@@ -87,14 +88,6 @@ def test_explanations_are_left_out_where_they_do_not_hold():
     assert reasons.why_reward_peaks(load_world("mitchell")) == ""
     # Two moves bump in a corner, so there a mismove does change a random walk.
     assert reasons.why_random_ignores_p(load_world("maze"), 0.5) == ""
-
-
-def test_the_cliff_reproduces_example_6_6():
-    answer = CLIFF.answer(MYSTERY, runs=60)
-    (_, _, q_reward, q_edge), (_, _, sarsa_reward, sarsa_edge), _ = answer.table.rows
-    assert (q_edge.mean, sarsa_edge.mean) == (100, 0)
-    assert -60 < q_reward.mean < -40 < -35 < sarsa_reward.mean < -20
-    assert "Q-learning earns less" in answer.finding
 
 
 def test_a_free_sweep_measures_against_the_exact_values():

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -21,7 +22,6 @@ from qcore.linear import (
     worksheet,
 )
 from qcore.linear.features import format_features
-from qcore.settings import STRATEGIES
 
 
 def test_the_worksheets_key():
@@ -104,11 +104,11 @@ def test_sequences_that_do_not_end_at_an_exit_are_explained():
         work(trials=[parse_trial("10:L")])
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", ["max-first", "random", "weighted", "epsilon-greedy"])
 def test_one_hot_features_equal_the_tabular_learner(strategy):
     problem = Problem(one_hot())
     linear = train(problem, 150, strategy=strategy, seed=4)
-    tabular = Run("corridor", linear.settings.__class__(**vars(linear.settings) | {"alpha": 0.1})).train(150)
+    tabular = Run("corridor", strategy=strategy, seed=4, alpha=0.1, max_steps=1000).train(150)
     assert linear.steps == tabular.steps
     assert problem.q_table(linear.weights) == pytest.approx(tabular.q, abs=1e-12)
 
@@ -160,3 +160,25 @@ def test_exports_have_short_decimals_and_keep_the_key_apart():
     assert ">0.166825<" in key
     named = Problem(parse_features("<script>: 1 1 1 1 1 1", 3), start=1)
     assert "<script>" not in worksheet.worksheet_html(named, work(named))
+
+
+@pytest.mark.parametrize("setting", [{"method": "sarsa"}, {"alpha": 0.3}, {"gamma": 0.5}, {"p": 0.3}], ids=str)
+def test_training_honours_its_settings(setting):
+    problem, usual = Problem(one_hot()), {"strategy": "random", "seed": 2}
+    trained = train(problem, 40, **usual | setting)
+    table = Run("corridor", **usual | {"alpha": 0.1, "max_steps": 1000} | setting).train(40)
+    assert problem.q_table(trained.weights) == pytest.approx(table.q, abs=1e-12)
+    assert trained.weights != pytest.approx(train(problem, 40, **usual).weights, abs=1e-4)
+
+
+def test_trials_without_actions_change_nothing():
+    assert [trial.weights for trial in work(trials=[Trial(3, ())])] == [(0,) * 5]
+    assert [len(trial.updates) for trial in work(trials=[Trial(0, (0,)), Trial(3, ()), Trial(9, (0,))])] == [1, 0, 1]
+
+
+def test_the_key_shows_the_weights_that_it_speaks_of():
+    problem = Problem(halves(10, 4))
+    key = worksheet.key(problem, work(problem)).html()
+    assert "With the weights shown" in key
+    assert re.search(r"Weights that do it: w[12] = −?1, w[34] = −?1, and 0 for the rest", key)
+    assert "Weights that do it" not in worksheet.sheet(problem, work(problem)).html()

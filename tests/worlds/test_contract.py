@@ -16,11 +16,12 @@ from qcore.diagram import infer_diagram
 from qcore.diagram.explore import wander
 from qcore.figures.heatmaps import board_for, q_heatmap, v_heatmap
 from qcore.figures.scenes import run_scene
-from qcore.solve import backup, best_values
+from qcore.planning.solve import best_values
 from qcore.worlds import CATALOGUE
+from qcore.worlds.formats.table_file import format_table, parse_table
 from qcore.worlds.gym_env import WorldEnv
 from qcore.worlds.mystery import shape_of
-from qcore.worlds.table_file import format_table, parse_table
+from tests.planning.by_table import backup
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SOURCES = [*CATALOGUE, *(f"mystery:{n}" for n in range(1, 11)), EXAMPLES / "bridge.toml", EXAMPLES / "racing.csv"]
@@ -50,7 +51,10 @@ def test_a_run_takes_only_possible_steps(world):
     for _ in range(300):
         state, step = run.position, run.step()
         outcomes = world.outcomes_under(run.settings.p, state, world.action_number(state, step.action))
-        assert (world.state_number(step.next_state), step.reward, step.terminal) in [o[:3] for o in outcomes]
+        alike = [
+            o for o in outcomes if (o.next_state, o.terminal) == (world.state_number(step.next_state), step.terminal)
+        ]
+        assert any(abs(step.reward - o.reward) <= 5 * o.reward_sd for o in alike)
 
 
 @pytest.mark.parametrize("view", ["values", "visits", "error"])
@@ -78,7 +82,7 @@ def test_it_survives_a_round_trip_through_a_table(world):
         assert pytest.approx({s: original.V[s] for s in reread.states}) == solve(reread, gamma=world.gamma).V
         assert reread.states[reread.starts[0][0]] == world.states[world.starts[0][0]]
     else:
-        assert len(world.starts) == 300
+        assert world.name in ("gym:Taxi-v4", "baird")
 
 
 @pytest.mark.parametrize("variant", [*range(60), 999_999_999])
@@ -97,7 +101,8 @@ def test_hidden_worlds_meet_the_homeworks_facts_and_have_their_shape(variant):
 
 def test_built_in_worlds_never_change():
     """Saved runs and links name them."""
-    names = [*(name for name in CATALOGUE if ":" not in name), *(f"mystery:{n}" for n in range(1, 41))]
+    released = ["starter", "mystery", "corridor", "mitchell", "aima", "book", "cliff", "maze", "prizes"]
+    names = [*released, *(f"mystery:{n}" for n in range(1, 41))]
     text = "".join(format_table(world, world.p) + str(world.gamma) for world in map(load_world, names))
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "b36dcc0ffff1d6df"
     assert len({format_table(load_world(name)) for name in names}) == len(names)

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from qcore import InputError, Run, load_log, load_world, solve
 from qcore.worlds import world_from_file
 from qcore.worlds.build import make_world
+from qcore.worlds.formats.grid_file import format_grid, parse_grid
+from qcore.worlds.formats.table_file import format_table, parse_table
 from qcore.worlds.grid import Grid
 from qcore.worlds.grid_edit import painted, resized
-from qcore.worlds.grid_file import format_grid, parse_grid
-from qcore.worlds.log_file import parse_log
-from qcore.worlds.table_file import format_table, parse_table
 from qcore.worlds.world import Outcome, WorldFile
+from tests.worlds.logs import parse_log
 
 HEADER = "state,action,next_state,reward,probability\n"
 CLEAN = HEADER + "NA,go,007,-1.5,0.25\nNA,go,NA,0,0.75\n007,go,end,2,1\n"
@@ -72,8 +72,7 @@ def test_tables_as_people_save_them(form, tmp_path):
         ("w.csv", HEADER + 'a,go,b,"1,000",1', "thousands or decimals"),
         ("w.csv", HEADER + ",go,b,1,1", "Line 2: state is empty"),
         ("w.csv", HEADER + "a,go,b,1,1\nb,go,A,1,1", "Line 3: state 'A' differs from 'a' only in letter case"),
-        ("w.csv", HEADER + "a,go,b,1,1\nb,go,a,1,1", "No epoch can ever end"),
-        ("w.csv", HEADER + "a,go,a,1,1", "The start, state a, has no action that leaves it"),
+        ("w.csv", HEADER + "a,go,a,0,1", "The start, state a, has no action that leaves it"),
         ("w.csv", HEADER.replace("probability", "probabilty") + "a,go,b,1,1", "Did you mean probability"),
         ("w.csv", "state,action,next_state,reward,terminal\na,go,b,1,maybe", "Line 2: terminal must be true or false"),
         ("w.csv", HEADER + "".join(f"{n},go,{n + 1},0,1\n" for n in range(10_000)), "Too many states: 10,001"),
@@ -81,7 +80,6 @@ def test_tables_as_people_save_them(form, tmp_path):
         ("w.toml", 'map = ". 1"', "no start"),
         ("w.toml", 'map = "S S 1"', "2 starts, at row 1, column 1 and row 1, column 2"),
         ("w.toml", 'map = "S # 1"', "start, state 0, has no action"),
-        ("w.toml", 'map = "S . ."', "No epoch can ever end"),
         ("w.toml", 'map = "S x 1"', "Map row 1, column 2: 'x' is not a cell"),
         ("w.toml", 'map = "S 1"\ngama = 1', "Unknown key 'gama'. Did you mean gamma"),
         ("w.toml", 'map = "S 1"\nstep_reward = nan', "step_reward must be a finite number"),
@@ -96,12 +94,6 @@ def test_tables_as_people_save_them(form, tmp_path):
 def test_bad_files_get_the_place_and_the_cause(name, text, message):
     with pytest.raises(InputError, match=f"^{name}: .*{message}"):
         world_from_file(WorldFile(name, text))
-
-
-def test_other_encodings_are_refused_by_name(tmp_path):
-    (tmp_path / "w.csv").write_bytes(CLEAN.encode("utf-16"))
-    with pytest.raises(InputError, match="not UTF-8"):
-        load_world(tmp_path / "w.csv")
 
 
 def test_grids_as_people_type_them():
@@ -194,7 +186,7 @@ def test_one_state_spelt_in_two_ways():
 
 
 def test_trying_the_actions_of_an_absorbing_state_is_not_learning():
-    walk = "1,right,2,100\n2,up,2,100\n2,down,2,100\n1,right,2,100\n2,up,2,100\n"
+    walk = "1,right,2,100\n2,up,2,0\n2,down,2,0\n1,right,2,100\n2,up,2,0\n"
     for world in (None, "mitchell"):
         run = replayed(walk, world)
         assert (run.V["1"], run.V["2"], run.steps, run.epochs) == (100, 0, 2, 2)
@@ -244,4 +236,46 @@ def test_gymnasium_tables_keep_their_traps():
 def test_without_gymnasium_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     with pytest.raises(InputError, match="pip install gymnasium"):
-        load_world("gym:Taxi-v4")
+        load_world("gym:CliffWalkingSlippery-v1")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("fast,warm", "fast,wram", "Line 4: the next state 'wram' has no rows, and looks like a slip for 'warm'"),
+        ("slow,warm", "slow,warn", "Line 6: the next state 'warn'"),
+        ("warm,fast", "wram,fast", "Line 7: no row leads to state 'wram'"),
+        ("warm,fast", "warm,Fast", "Line 7: action 'Fast' differs from 'fast' only in letter case"),
+    ],
+)
+def test_a_slip_in_a_table_makes_no_new_state_or_action(right, wrong, message, examples):
+    with pytest.raises(InputError, match=message):
+        parse_table((examples / "racing.csv").read_text().replace(right, wrong), "w")
+
+
+@pytest.mark.parametrize("names", ["room1 room2", "roomA roomB", "hall wall", "cold gold", "s_a s_b", "car cat"])
+def test_names_that_are_merely_alike_are_kept(names):
+    assert parse_table(HEADER + "{},go,{},1,1".format(*names.split()), "w").states == tuple(names.split())
+
+
+def test_a_false_terminal_that_leads_to_no_rows_is_a_contradiction():
+    header = "state,action,next_state,reward,terminal\n"
+    with pytest.raises(InputError, match=r"Line 2: terminal is false.*'hal'.*Did you mean 'hall'"):
+        parse_table(header + "den,go,hal,1,false\nhall,go,out,1,true\n", "w")
+    assert parse_table(header + "warm,go,wram,1,true\nwarm,on,out,1,\n", "w").states == ("warm", "wram", "out")
+
+
+def test_positions_and_noise_survive_a_round_trip():
+    header = "state,action,next_state,reward,reward_sd,row,column\n"
+    world = parse_table(header + "a,go,b,1,0.5,0,0\na,out,end,0,,,\nb,go,a,2,,0,1\n", "w")
+    assert (world.positions, world.outcomes[0][0][0].reward_sd) == (((0, 0), (1, 0), (-1, 0)), 0.5)
+    again = parse_table(format_table(world), "w")
+    assert (again.behaves_like(world), again.positions) == (True, world.positions)
+    with pytest.raises(InputError, match="Line 3: 'b' is in the same place as 'a'"):
+        parse_table(header + "a,go,b,1,0,0,0\nb,go,a,2,0,0,0\n", "w")
+
+
+def test_a_point_beside_decimal_commas_may_mean_thousands():
+    text = 'state,action,next_state,reward\na,go,b,"-1,5"\nb,go,c,1.200\n'
+    with pytest.raises(InputError, match=r"Line 3: reward is '1\.200', which could mean thousands"):
+        world_from_file(WorldFile("t.csv", text))

@@ -1,0 +1,1 @@
+"""Hosts carry a browser's events to the screens, and their frames back. They decide nothing."""

@@ -1,0 +1,1 @@
+"""The equations, the loop and the methods."""

@@ -1,0 +1,1 @@
+"""Exact values, from a world's rules."""

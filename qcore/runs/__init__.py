@@ -1,0 +1,1 @@
+"""A learner over time: stepping, seeking, saving and repeating it."""

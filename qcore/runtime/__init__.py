@@ -1,0 +1,1 @@
+"""What running the loop takes: arrays, random numbers, compiling and threads."""

@@ -1,0 +1,14 @@
+"""The kinds of array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class ForwardArray(np.ndarray[Any, Any]):
+    """An array that machine code never indexes from the back."""

@@ -1,0 +1,1 @@
+"""Two learners in one world, stepped together."""

@@ -1,0 +1,1 @@
+"""The homework's experiments, the textbook's and a free sweep, each over many seeds."""

@@ -1,0 +1,1 @@
+"""Ready lessons, one click each."""

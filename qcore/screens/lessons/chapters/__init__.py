@@ -1,0 +1,1 @@
+"""The course: a file for each chapter of lessons."""

@@ -1,0 +1,1 @@
+"""What a host talks to: messages come in, and frames go out."""

@@ -1,0 +1,1 @@
+"""Watch the state diagram emerge from the shared run's transitions."""

@@ -1,0 +1,1 @@
+"""Step a learner, with V and Q as heatmaps and the last update worked out."""

@@ -1,0 +1,1 @@
+"""Choose, edit, upload or download a world, or replay a trajectory."""

@@ -1,1 +1,0 @@
-"""The app's building blocks. Nothing else in the package imports Streamlit."""
