@@ -82,7 +82,17 @@ class Window:
 
     def drag(self, start, end):
         """Both are points of the window."""
-        mouse = self.client.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
-        mouse.pointer_move(*map(round, start)).pointer_down()
-        mouse.pointer_move(*map(round, end), duration=200).pointer_up().perform()
+        self.hold(start)
+        self._mouse().pointer_move(*map(round, end), duration=200).pointer_up().perform()
         self.settle()
+
+    def hold(self, point):
+        self._mouse().pointer_move(*map(round, point)).pointer_down().perform()
+        self.settle()
+
+    def let_go(self):
+        self._mouse().pointer_up().perform()
+        self.settle()
+
+    def _mouse(self):
+        return self.client.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})

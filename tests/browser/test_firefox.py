@@ -56,6 +56,19 @@ def test_keys_step_and_the_slider_seeks(window, server):
     assert step_count(window) == int(slider.get_property("value")) == halfway + 1
 
 
+def test_a_frame_does_not_move_a_slider_that_is_held(window, server):
+    window.open(f"{server.url}/?seed=5&step=400")
+    slider = window.find("[aria-label=Timeline]")
+    x, y, width, height = (slider.rect[side] for side in ("x", "y", "width", "height"))
+    window.hold((x + width / 2, y + height / 2))
+    held = step_count(window)
+    window.press("r")
+    seen = (step_count(window), int(slider.get_property("value")))
+    window.let_go()
+    assert seen == (0, held)
+    assert step_count(window) == held
+
+
 def test_a_state_is_dragged_and_stays_through_a_reload(window, server):
     def place():
         return window.evaluate(f"() => {_STATE_0}.dataset.at.split(' ').map(Number)")

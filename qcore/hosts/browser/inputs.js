@@ -3,6 +3,7 @@ import { copyText } from "./clipboard.js";
 import { readUpload } from "./files.js";
 import { listenForMenus } from "./menus.js";
 import { toggleSidebar } from "./sidebar.js";
+import { SliderGrip } from "./slider.js";
 
 const TEXT_BOX = "input[type=text], textarea";
 const ROW_STEPS = { ArrowUp: -1, ArrowDown: 1, Enter: 1 };
@@ -12,10 +13,12 @@ export class Inputs {
   isPaused = false; // while the page is being edited, which may blur a box
   #typing = new WeakSet(); // boxes with text that has not been reported
   #reported = new Set(); // controls whose value Python may since have tidied or refused
+  #grip;
   #root;
   #stage;
 
   constructor(root, stage) {
+    this.#grip = new SliderGrip(root);
     this.#root = root;
     this.#stage = stage;
     root.addEventListener("click", (event) => this.#onClick(event));
@@ -33,7 +36,7 @@ export class Inputs {
 
   /** Whether a control's value is newer than any frame, and must be left alone. */
   isAhead(control) {
-    return this.#typing.has(control) || this.#reported.has(control) || control.matches("[type=range]:active");
+    return this.#typing.has(control) || this.#reported.has(control) || control === this.#grip.slider;
   }
 
   /** Call when every event has been answered. True if some control should now be set from the frame. */
@@ -45,9 +48,13 @@ export class Inputs {
 
   #onPress({ target, button }) {
     this.isClicking = button === 0 && !target.matches("select, option, [type=range]");
+    if (button === 0 && target.type === "range") this.#grip.take(target);
   }
 
   #endClick() {
+    // A slider that is let go where it was taken fires no change, though the drag has moved the run.
+    const slider = this.#grip.release();
+    if (slider) this.#reportValue(slider, slider.value);
     this.isClicking = false;
     this.#stage.clickEnded();
   }
@@ -85,7 +92,7 @@ export class Inputs {
       control.value = ""; // so that the same file can be chosen again
     } else if (control.type === "checkbox") {
       this.#reportValue(control, control.checked ? "1" : "0");
-    } else {
+    } else if (control !== this.#grip.slider) {
       this.#reportValue(control, control.value);
     }
   }
