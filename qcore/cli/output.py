@@ -5,13 +5,14 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from qcore.errors import InputError
+from qcore.runtime.watching import OnProgress
 from qcore.text.files import require_writable
 from qcore.text.numerals import fixed
 
@@ -78,7 +79,7 @@ def checked_stdout() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float], None]]:
+def progress_bar() -> Iterator[OnProgress]:
     """Yields a function that takes the share done. The bar appears on a terminal, once a wait begins."""
     started, bars = time.monotonic(), list[Any]()
 

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Protocol
 
@@ -11,12 +11,13 @@ from qcore.diagram.evidence import gaps_in, tries_needed
 from qcore.diagram.experience import Experience, Move, Tally
 from qcore.diagram.usual import Choice, sort_moves, tries_of
 from qcore.runs.run import Run
+from qcore.runtime.watching import OnProgress
 
 _MORE_TRIES = 4
 _FIRST_STEPS, _MOST_STEPS = 5_000, 20_000_000
 
 
-def wander(run: Run, progress: Callable[[float], object] | None = None) -> Experience:
+def wander(run: Run, progress: OnProgress | None = None) -> Experience:
     """Let a new run act by its own strategy, twice as long each time, until nothing is left to try."""
     tally = Tally(run)
     while True:

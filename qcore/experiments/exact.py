@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from qcore.learning.settings import Settings
-from qcore.planning.dynamics import Pulse, carry_on
 from qcore.planning.solve import UnboundedError, best_values, greedy_worth, solve
 from qcore.runs.batch import Batch
 from qcore.runs.course import Course, Event
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import Pulse, carry_on
 from qcore.worlds.world import World
 
 

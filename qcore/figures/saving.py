@@ -1,7 +1,7 @@
 """`save_picture`, which `--picture` also calls."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,6 +14,7 @@ from qcore.figures.heatmap_pictures import VIEWS, planning_pictures, run_picture
 from qcore.figures.picture import Picture
 from qcore.planning.solution import Solution
 from qcore.runs.run import Run
+from qcore.runtime.watching import OnProgress
 from qcore.text.files import require_writable, write_bytes
 from qcore.text.typed_numbers import require_whole
 
@@ -36,7 +37,7 @@ def save_picture(
     view: str = "values",
     reveal_map: bool = False,
     title: str | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: OnProgress | None = None,
 ) -> Sequence[int]:
     """Write the heatmaps or the diagram as .svg or .png, or as a .gif with a frame for each of `steps`.
 

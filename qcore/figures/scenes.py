@@ -12,12 +12,12 @@ from qcore.figures.heatmaps import Scene
 from qcore.figures.scale import Scale, count_scale, signed_scale, value_scale
 from qcore.learning.settings import Settings
 from qcore.learning.update import Update
-from qcore.planning.dynamics import Progress, carry_on
 from qcore.planning.solve import Solution, best_values, solve
 from qcore.runs.assembly import first_estimates
 from qcore.runs.run import Run
 from qcore.runs.step import Step
 from qcore.runtime.arrays import Floats
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.worlds.transitions import ACTION, EPOCH, NEXT_STATE, REWARD, STATE
 from qcore.worlds.world import World
 
@@ -28,7 +28,7 @@ _QUICKLY_SOLVED = 4000  # entries of the Q table
 NOT_YET = "The exact values are still being worked out."
 
 # Gets a key and the work, and gives the work's result or NOT_YET.
-Solver = Callable[[Hashable, Callable[[Progress], Solution | str]], Solution | str]
+Solver = Callable[[Hashable, Callable[[OnProgress], Solution | str]], Solution | str]
 _solver: ContextVar[Solver | None] = ContextVar("solver", default=None)
 
 
@@ -46,13 +46,13 @@ def exact_solution(world: World, gamma: float, p: float, policy: str | None = No
     """The exact values, or the reason why there are none."""
     key = ("solution", gamma, p, policy)
 
-    def attempt(progress: Progress) -> Solution | str:
+    def attempt(progress: OnProgress) -> Solution | str:
         try:
             return solve(world, gamma=gamma, p=p, policy=policy, progress=progress)
         except InputError as error:
             return str(error)
 
-    def remembered(progress: Progress) -> Solution | str:
+    def remembered(progress: OnProgress) -> Solution | str:
         return world.derived(key, lambda: attempt(progress))
 
     solver = _solver.get()

@@ -1,6 +1,5 @@
 """The corridor's learner choosing its own actions."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +13,7 @@ from qcore.planning.solve import nearly_best, solve
 from qcore.runs.readings import RUNAWAY
 from qcore.runs.run import Run
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.text.numerals import counted
 from qcore.text.typed_numbers import require_whole
 
@@ -63,7 +63,7 @@ def train(
     trials: int = 500,
     any_start: bool = False,
     *,
-    progress: Callable[[float], object] = lambda _: None,
+    progress: OnProgress = carry_on,
     **options: Any,
 ) -> Training:
     """`options` are a run's settings, and go before the problem's α and γ. With `any_start`, starts are drawn.

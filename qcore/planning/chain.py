@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from qcore.errors import InputError
-from qcore.planning.dynamics import Pulse
 from qcore.planning.gmres import NotConvergedError, gmres
 from qcore.runtime.arrays import Flags, Floats, Integers
+from qcore.runtime.watching import Pulse
 
 _FEW_STATES = 200  # are solved as a full matrix at once
 _MATRIX_STATES = 1200  # are solved as a full matrix once their links are many

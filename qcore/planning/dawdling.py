@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from qcore.planning.dynamics import Dynamics, Pulse
+from qcore.planning.dynamics import Dynamics
 from qcore.planning.endings import can_reach
 from qcore.planning.evaluation import policy_totals
 from qcore.planning.ties import ROUNDING
 from qcore.runtime.arrays import Flags
+from qcore.runtime.watching import Pulse
 
 _PATIENCE = 100  # unpaid steps
 _HEADWAY = 0.1  # steps by which an action must shorten the wait

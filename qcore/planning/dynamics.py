@@ -1,6 +1,5 @@
 """A world's rules at one discount, in the form that Bellman's equations use."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +8,6 @@ from qcore.errors import InputError
 from qcore.runtime.arrays import Flags, Floats, Integers
 from qcore.worlds.table import Table
 from qcore.worlds.world import World
-
-Progress = Callable[[float], None]  # is told the share done, and may raise to cancel
-Pulse = Callable[[], None]  # is called every few milliseconds of work, and may raise to cancel
-
-
-def carry_on(*_: float) -> None:
-    """The Progress or Pulse of work that nobody watches."""
 
 
 class Dynamics(NamedTuple):

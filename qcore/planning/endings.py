@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from qcore.planning.dynamics import Dynamics, Pulse, carry_on
+from qcore.planning.dynamics import Dynamics
 from qcore.runtime.arrays import Flags, Floats, Integers
+from qcore.runtime.watching import Pulse, carry_on
 
 
 def steps_to(dynamics: Dynamics, actions: Flags, goals: Flags) -> Floats:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from qcore.planning.chain import Chain, totals
-from qcore.planning.dynamics import Dynamics, Pulse, best_values, carry_on, evenly
+from qcore.planning.dynamics import Dynamics, best_values, evenly
 from qcore.planning.endings import can_reach, ending_states
 from qcore.planning.ties import ROUNDING, tied_best
 from qcore.planning.unbounded import Fault, never_ending
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import Pulse, carry_on
 from qcore.worlds.table import Table
 
 _CELLS_AT_ONCE = 60_000

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from qcore.planning.dawdling import without_dawdling
-from qcore.planning.dynamics import Dynamics, Progress, Pulse, carry_on
+from qcore.planning.dynamics import Dynamics
 from qcore.planning.endings import (
     can_reach,
     ending_states,
@@ -21,6 +21,7 @@ from qcore.planning.evaluation import Values, policy_totals
 from qcore.planning.ties import ROUNDING, leading_on, tied_best
 from qcore.planning.unbounded import Fault, never_ending
 from qcore.runtime.arrays import Flags, Floats, Integers
+from qcore.runtime.watching import OnProgress, Pulse, carry_on
 
 _REST = -1  # the policy of a state that has no action, or that idles for ever at no cost
 _MARGIN = 2e-14  # the share of a sum's size that a gain must pass, so that rounding cannot swap ties
@@ -29,7 +30,7 @@ _SWEEPS_AHEAD = 300
 _QUIET_SWEEPS = 8  # in a row that change no action, after which an exact evaluation tells more
 
 
-def optimum(dynamics: Dynamics, progress: Progress = carry_on) -> Values:
+def optimum(dynamics: Dynamics, progress: OnProgress = carry_on) -> Values:
     search = _Search(dynamics, partial(progress, 0.0))
     tried = set()
     for rounds in itertools.count():

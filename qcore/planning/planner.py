@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from qcore.errors import InputError, listed, quoted
-from qcore.planning.dynamics import Dynamics, Progress, carry_on, evenly
+from qcore.planning.dynamics import Dynamics, evenly
 from qcore.planning.evaluation import evaluate, resting_states
 from qcore.planning.optimum import optimum
 from qcore.planning.policy_iteration import improved
@@ -16,6 +16,7 @@ from qcore.planning.ties import best_in_sweep
 from qcore.planning.unbounded import UnboundedError
 from qcore.planning.value_iteration import gap_warning, has_settled, sweep
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.text.typed_numbers import require_whole
 from qcore.worlds.world import Outcome, World
 
@@ -82,7 +83,7 @@ class Planner:
         *,
         most: int = 10_000,
         sweeps_per_policy: int = 1_000,
-        progress: Progress = carry_on,
+        progress: OnProgress = carry_on,
     ) -> None:
         if method not in METHODS:
             raise InputError(f"There is no planning method {quoted(method)}. There are {listed(METHODS)}.")
@@ -154,7 +155,7 @@ class Planner:
             return f"The values have not settled after {self._last.index:,} steps."
         return gap_warning(self._last.values, self.exact)
 
-    def _run_through(self, most: int, progress: Progress) -> Frame:
+    def _run_through(self, most: int, progress: OnProgress) -> Frame:
         room = min(_MOST_BOOKMARKS, 4 + _BOOKMARKED_VALUES // self.world.legal.size)
         frame = self._current
         while frame.index < most and not self.settled:

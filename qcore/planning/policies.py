@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qcore.errors import InputError, listed, quoted
-from qcore.planning.dynamics import Dynamics, Progress, carry_on, evenly
+from qcore.planning.dynamics import Dynamics, evenly
 from qcore.planning.optimum import optimum
 from qcore.planning.solution import Solution
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.text.files import naming
 from qcore.text.sheet import format_rows, read_sheet
 from qcore.text.typed_numbers import require_number
@@ -27,7 +28,7 @@ class _Row(NamedTuple):
     probability: float | None
 
 
-def policy_chances(world: World, policy: str, gamma: float, p: float, progress: Progress = carry_on) -> Floats:
+def policy_chances(world: World, policy: str, gamma: float, p: float, progress: OnProgress = carry_on) -> Floats:
     """States by actions, for `random`, `optimal`, or the text of a CSV file. No path is ever opened.
 
     A state that the policy cannot reach from the start needs no row, and then acts at random.

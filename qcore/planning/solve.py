@@ -12,7 +12,7 @@ import numpy as np
 
 from qcore.errors import InputError, listed, quoted
 from qcore.learning.settings import Settings
-from qcore.planning.dynamics import Dynamics, Progress, best_values, carry_on, evenly
+from qcore.planning.dynamics import Dynamics, best_values, evenly
 from qcore.planning.evaluation import evaluate, greedy_worth
 from qcore.planning.optimum import optimum
 from qcore.planning.policies import mapping_chances, policy_chances, sheet_chances
@@ -22,6 +22,7 @@ from qcore.planning.ties import best_in_sweep, nearly_best
 from qcore.planning.unbounded import UnboundedError
 from qcore.planning.value_iteration import gap_warning, has_settled, sweep
 from qcore.runtime.arrays import Floats
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.text.files import naming, read_text
 from qcore.text.typed_numbers import require_whole
 from qcore.worlds import load_world
@@ -54,7 +55,7 @@ def solve(
     sweeps: int | None = None,
     method: str | None = None,
     partial: bool = False,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Solution:
     """The optimal Q and V, or those of a `policy`. The first keywords have the same defaults as for a `Run`.
 
@@ -105,7 +106,7 @@ def _refuse_senseless(policy: Policy | None, sweeps: int | None, method: str | N
         )
 
 
-def _read_policy(world: World, policy: Policy, settings: Settings, progress: Progress) -> Floats:
+def _read_policy(world: World, policy: Policy, settings: Settings, progress: OnProgress) -> Floats:
     if isinstance(policy, Mapping):
         return mapping_chances(world, policy, settings.p)
     if not isinstance(policy, str | PathLike):
@@ -117,7 +118,9 @@ def _read_policy(world: World, policy: Policy, settings: Settings, progress: Pro
         return sheet_chances(world, text, settings.p)
 
 
-def _after_sweeps(world: World, dynamics: Dynamics, policy: Floats | None, sweeps: int, progress: Progress) -> Solution:
+def _after_sweeps(
+    world: World, dynamics: Dynamics, policy: Floats | None, sweeps: int, progress: OnProgress
+) -> Solution:
     q, values = np.zeros(world.legal.shape), np.zeros(len(world.states))
     for done in range(sweeps):
         progress(done / sweeps)
@@ -128,7 +131,7 @@ def _after_sweeps(world: World, dynamics: Dynamics, policy: Floats | None, sweep
     return Solution(world, q, values, best_in_sweep(dynamics, q), policy)
 
 
-def _each_sweep(world: World, dynamics: Dynamics, sweeps: int | None, progress: Progress) -> Iterator[Solution]:
+def _each_sweep(world: World, dynamics: Dynamics, sweeps: int | None, progress: OnProgress) -> Iterator[Solution]:
     """That many sweeps of value iteration, or as many as it takes to settle."""
     values = np.zeros(len(world.states))
     for done in count() if sweeps is None else range(sweeps):
@@ -141,7 +144,7 @@ def _each_sweep(world: World, dynamics: Dynamics, sweeps: int | None, progress: 
             return
 
 
-def _each_policy(world: World, dynamics: Dynamics, policy: Floats, progress: Progress) -> Iterator[Solution]:
+def _each_policy(world: World, dynamics: Dynamics, policy: Floats, progress: OnProgress) -> Iterator[Solution]:
     for done in count():
         _require_listable(world, done + 1)
         pulse = functools.partial(progress, done / (done + 5))

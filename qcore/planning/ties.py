@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from qcore.planning.dynamics import Dynamics, Pulse, best_values, carry_on
+from qcore.planning.dynamics import Dynamics, best_values
 from qcore.planning.endings import can_reach, ending_states, idle_actions, looping, may_near, steps_to
 from qcore.runtime.arrays import Flags, Floats
+from qcore.runtime.watching import Pulse, carry_on
 
 ROUNDING = 1e-12  # the share of its size by which an exact sum may be off
 SETTLED = 1e-9  # the share of the largest value that a sweep may still change

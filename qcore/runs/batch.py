@@ -1,6 +1,6 @@
 """Many runs of one setting, each with its own seed, spread over threads."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,10 +16,9 @@ from qcore.runs.learner import Learner
 from qcore.runtime.arrays import Flags, Floats, Integers
 from qcore.runtime.engine import Engine
 from qcore.runtime.records import as_array
+from qcore.runtime.watching import OnProgress
 from qcore.runtime.workers import available_cores, run_jobs
 from qcore.worlds.world import World
-
-Progress = Callable[[float], object]  # gets the share done; may raise to cancel
 
 _PIECES_PER_THREAD = 4
 _GUESSED_EPOCH_STEPS = 30
@@ -72,7 +71,7 @@ class Effort:
     """How work is carried out. None of it changes a result."""
 
     threads: int | None = None
-    progress: Progress | None = None
+    progress: OnProgress | None = None
     most_steps: float = float("inf")
     engine: Engine = "auto"
     background: bool = False  # give way to other work, such as visitors who are stepping

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
-_Result = TypeVar("_Result")
+from qcore.runtime.watching import OnProgress
 
-Progress = Callable[[float], None]
+_Result = TypeVar("_Result")
 
 JOB_TICK_MS = 250  # how often a frame shows progress
 _PATIENCE_SECONDS = 120
@@ -19,7 +19,7 @@ class _StoppedError(Exception):
 class Job(Generic[_Result]):
     """A host calls `run`, on a thread if it has them. One without shows progress from `on_progress`."""
 
-    def __init__(self, key: Hashable, work: Callable[[Progress], _Result]) -> None:
+    def __init__(self, key: Hashable, work: Callable[[OnProgress], _Result]) -> None:
         self.key = key
         self.share = 0.0
         self.finished = False
@@ -65,7 +65,7 @@ class Jobs:
         self._start = start
         self._jobs: dict[str, Job[Any]] = {}
 
-    def want(self, name: str, key: Hashable, work: Callable[[Progress], _Result]) -> Job[_Result]:
+    def want(self, name: str, key: Hashable, work: Callable[[OnProgress], _Result]) -> Job[_Result]:
         """The job with this key, started now if need be. It replaces one with another key."""
         job = self._jobs.get(name)
         if job is None or job.key != key or job.stopped:

@@ -8,7 +8,8 @@ from qcore import limits
 from qcore.errors import InputError
 from qcore.runs import links, packing
 from qcore.runs.run import Run
-from qcore.screens.base.jobs import Jobs, Progress
+from qcore.runtime.watching import OnProgress
+from qcore.screens.base.jobs import Jobs
 from qcore.screens.base.offered import is_offered, open_named
 from qcore.screens.base.options import OPTIONS, Option, options_about
 from qcore.screens.base.undo import RUN, Snapshot, UndoList
@@ -39,7 +40,7 @@ class Download(NamedTuple):
 
 class LongAction(NamedTuple):
     label: str
-    work: Callable[[Progress], Any]
+    work: Callable[[OnProgress], Any]
     then: Callable[[Any], object]
 
 
@@ -90,7 +91,7 @@ class Workspace:
         result: _Value = self._memos[name][1]
         return result
 
-    def take_time(self, label: str, work: Callable[[Progress], _Value], then: Callable[[_Value], object]) -> None:
+    def take_time(self, label: str, work: Callable[[OnProgress], _Value], then: Callable[[_Value], object]) -> None:
         """The rest of an action, which may take long: the page shows progress and Cancel, and later events wait.
 
         `work` may be stopped at any report of progress, and begun again. `then` gets its result, unless cancelled.

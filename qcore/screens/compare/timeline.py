@@ -4,7 +4,7 @@ from functools import partial
 
 from qcore.errors import InputError
 from qcore.runs.run import Run
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.screens.base.screen import Action, Event
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.compare import comparison, moves
@@ -84,7 +84,7 @@ class PairTimeline(player.Timeline):
     def speed_control(self) -> Markup:
         return controls.option_select(self.workspace, SPEED)
 
-    def _made(self, stretch: Stretch, progress: Progress = lambda _: None) -> Stretch:
+    def _made(self, stretch: Stretch, progress: OnProgress = carry_on) -> Stretch:
         """Take both learners through the stretch. Gives as much of it as either could make."""
 
         def report(place: int, first_epoch: int, run: Run) -> None:

@@ -10,7 +10,8 @@ from qcore.errors import InputError
 from qcore.exercises.programs import MARKS_HEADER, MarkedLog, mark_log
 from qcore.exercises.texts import log_under, settings_in
 from qcore.learning.settings import Settings
-from qcore.screens.base.jobs import Job, Progress
+from qcore.runtime.watching import OnProgress
+from qcore.screens.base.jobs import Job
 from qcore.screens.base.screen import Action, Event, Figures, View
 from qcore.screens.base.workspace import Download, Workspace
 from qcore.screens.exercises import question
@@ -75,7 +76,7 @@ def _marking(workspace: Workspace) -> Job[list[MarkedLog]]:
     # Files arrive one by one, and each arrival starts the job again.
     done: dict[_Upload, MarkedLog] = workspace.memo("marked logs", texts, dict)
 
-    def mark_all(report: Progress) -> list[MarkedLog]:
+    def mark_all(report: OnProgress) -> list[MarkedLog]:
         for number, upload in enumerate(uploads):
             report(number / len(uploads))
             if upload not in done:

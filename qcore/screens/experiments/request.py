@@ -18,7 +18,7 @@ from qcore.figures.report import homework_report
 from qcore.learning.method import Method
 from qcore.learning.settings import DEFAULT_EPOCHS, METHODS, PARAMETERS, STRATEGIES, takes
 from qcore.runs.batch import Effort
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.offered import open_named
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.experiments import options
@@ -37,7 +37,7 @@ class Request(NamedTuple):
     key: Hashable  # equal for requests with the same result
     work: Callable[..., Any]  # takes `effort`
 
-    def run(self, progress: Progress) -> Any:
+    def run(self, progress: OnProgress) -> Any:
         return self.work(effort=Effort(progress=progress, most_steps=limits.APP_SWEEP_STEPS, background=True))
 
 
@@ -72,7 +72,7 @@ def report_request(workspace: Workspace) -> Request:
     return Request((shared, repr(values)), partial(homework_report, *shared, values=values))
 
 
-def shared_answer(request: Request, progress: Progress) -> Answer:
+def shared_answer(request: Request, progress: OnProgress) -> Answer:
     answer = _answers.get(request.key) or prepared_answers().get(request.key)
     if answer is None:
         answer = request.run(progress)

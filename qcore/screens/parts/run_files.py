@@ -7,7 +7,7 @@ from qcore import limits
 from qcore.errors import InputError, quoted
 from qcore.runs.run import Run
 from qcore.runs.saved import run_from_json, run_to_json, saved_screen
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.offered import open_named
 from qcore.screens.base.options import names_of, options_about
 from qcore.screens.base.screen import Action, Event
@@ -61,7 +61,7 @@ def _open_run(workspace: Workspace, event: Event) -> None:
     workspace.take_time(f"Opening {event.value}", partial(_read_run, event), show)
 
 
-def _read_run(event: Event, progress: Progress) -> _Saved:
+def _read_run(event: Event, progress: OnProgress) -> _Saved:
     text = event.file_text()
     with naming(event.value):
         run = run_from_json(text, open_named, limits.APP_STEPS)

@@ -7,7 +7,7 @@ from qcore.errors import InputError
 from qcore.runs.course import describe
 from qcore.runs.recording import LISTED_UPDATES
 from qcore.runs.run import Run
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.options import Choice, Flag, Whole
 from qcore.screens.base.screen import Action, Event
 from qcore.screens.base.workspace import Workspace
@@ -86,7 +86,7 @@ class RunTimeline(player.Timeline):
             self.workspace.set(HELD_BACK, self.at if ask and self.workspace.get(PREDICT) else 0)
         self._complain_at_limit()
 
-    def learn(self, work: Callable[[Progress], object], then: Callable[[], object] = lambda: None) -> None:
+    def learn(self, work: Callable[[OnProgress], object], then: Callable[[], object] = lambda: None) -> None:
         """A move that may take long. Cancel leaves the run as far as it has come."""
 
         def conclude(_: object) -> None:
@@ -170,7 +170,7 @@ def _many_epochs(workspace: Workspace, _: Event) -> None:
     timeline, run, count = RunTimeline(workspace), workspace.run, workspace.get(MANY_EPOCHS)
     first_epoch, first_step, last_step = run.epochs, run.steps, timeline.end
 
-    def train(progress: Progress) -> None:
+    def train(progress: OnProgress) -> None:
         def report(_: Run) -> None:
             progress(max((run.epochs - first_epoch) / count, (run.steps - first_step) / (last_step - first_step)))
 

@@ -5,7 +5,8 @@ import time
 from typing import Any
 
 from qcore.errors import InputError
-from qcore.screens.base.jobs import Job, Progress
+from qcore.runtime.watching import OnProgress
+from qcore.screens.base.jobs import Job
 from qcore.screens.base.workspace import LongAction, Workspace
 from qcore.screens.parts import controls
 from qcore.text.markup import Markup, tag
@@ -52,7 +53,7 @@ class Underway:
         label, act = ("Cancelling", None) if self._is_cancelled else (self._action.label, CANCEL)
         return tag("div.long-action", controls.progress(self._job, label, act), data_key="long action")
 
-    def _work(self, progress: Progress) -> object:
+    def _work(self, progress: OnProgress) -> object:
         with self._at_work:
             progress(0)  # it may have been cancelled before it began
             return self._action.work(progress)

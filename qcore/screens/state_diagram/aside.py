@@ -15,7 +15,7 @@ from qcore.figures.charts import Series, line_chart
 from qcore.figures.diagram_files import moves_table
 from qcore.learning.settings import Settings
 from qcore.runs.batch import Effort, run_batches
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.screen import Figures
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.parts import controls, notices
@@ -112,7 +112,7 @@ def _coverage(workspace: Workspace, figures: Figures, diagram: Diagram) -> list[
     return [own, chart, table([f"Mean of {_SEEDS} seeds", f"At episode {_MARKS[-1]}"], rows), why]
 
 
-def _coverage_series(world: World, settings: Settings, progress: Progress) -> list[Series]:
+def _coverage_series(world: World, settings: Settings, progress: OnProgress) -> list[Series]:
     def compare() -> list[Series]:
         each = [replace(settings, strategy=strategy) for strategy in ("max-first", "random", "weighted")]
         effort = Effort(progress=progress, most_steps=limits.APP_SWEEP_STEPS, background=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from qcore.runs.run import Run
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.screen import Event
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.parts import player, run_player
@@ -47,10 +47,10 @@ def until_start_valued(workspace: Workspace, _: Event) -> None:
     timeline.learn(_search(run, run.until_start_valued), tell)
 
 
-def _search(run: Run, found_within: Callable[[int], bool]) -> Callable[[Progress], bool]:
+def _search(run: Run, found_within: Callable[[int], bool]) -> Callable[[OnProgress], bool]:
     first, last = run.steps, min(run.steps + _MOST_STEPS_TO_WAIT, run.last_in_app)
 
-    def search(progress: Progress) -> bool:
+    def search(progress: OnProgress) -> bool:
         while run.steps < min(last, run.length):  # a run that diverges ends there
             progress((run.steps - first) / (last - first))
             if found_within(min(QUICK_STEPS, last - run.steps)):

@@ -8,9 +8,9 @@ import numpy as np
 from qcore.errors import InputError
 from qcore.figures.heatmaps import board_for
 from qcore.figures.scale import Scale, value_scale
-from qcore.planning.dynamics import Progress, carry_on
 from qcore.planning.planner import Planner
 from qcore.planning.policies import policy_chances
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.screens.base.jobs import Job
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.value_iteration import options
@@ -60,7 +60,7 @@ def _is_small(world: World) -> bool:
     return sum(len(outcomes) for row in world.outcomes for outcomes in row) <= _QUICK_OUTCOMES
 
 
-def _worked_out(request: _Request, progress: Progress) -> Plan:
+def _worked_out(request: _Request, progress: OnProgress) -> Plan:
     world, gamma, p, method, policy, sweeps_each = request
     planner = Planner(
         world,

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from qcore.errors import InputError
 from qcore.figures.drawing import Figure
 from qcore.figures.previews import cell_at, map_figure, picture_size, solution_figure, with_cell_marked
-from qcore.planning.dynamics import Progress, carry_on
 from qcore.planning.solve import solve
+from qcore.runtime.watching import OnProgress, carry_on
 from qcore.screens.base.screen import Action, Event, Figures, View
 from qcore.screens.base.workspace import Download, Workspace
 from qcore.screens.parts import controls, fields, notices
@@ -186,7 +186,7 @@ def _preview(workspace: Workspace) -> Preview:
     return workspace.memo("bare grid", text, lambda: Preview(map_figure(grid), "Working out the exact values…", True))
 
 
-def _solved(grid: Grid, progress: Progress) -> Preview:
+def _solved(grid: Grid, progress: OnProgress) -> Preview:
     world = None
     try:
         world = grid_world(grid, _FILE_NAME)

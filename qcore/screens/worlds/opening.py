@@ -6,7 +6,7 @@ from qcore.figures.scenes import steady_scale
 from qcore.learning.settings import PARAMETERS
 from qcore.runs.assumptions import assumptions
 from qcore.runs.run import Run
-from qcore.screens.base.jobs import Progress
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base.workspace import Workspace, require_showable
 from qcore.screens.parts import run_changes
 from qcore.screens.worlds import options
@@ -27,7 +27,7 @@ def read(file: WorldFile) -> World:
 def open_file(workspace: Workspace, file: WorldFile, page: str = "step_through", at_end: bool = False) -> None:
     """Begin a run in this world or log, and show it on `page`. Until then, Cancel changes nothing."""
 
-    def prepare(progress: Progress) -> tuple[Run, str]:
+    def prepare(progress: OnProgress) -> tuple[Run, str]:
         world = read(file)
         progress(0)
         run, begun = run_changes.run_in(workspace, world)
