@@ -1,7 +1,7 @@
 """Fixed policies, as each state's probability of each action: by name, from a sheet or a mapping, and back."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from qcore.text.files import naming
 from qcore.text.sheet import format_rows, read_sheet
 from qcore.text.typed_numbers import require_number
 from qcore.worlds.build import PROBABILITY_SLACK
+from qcore.worlds.names import find_action, find_state
 from qcore.worlds.world import World
 
 POLICY_NAMES = ("random", "optimal")
@@ -91,12 +92,11 @@ def _sheet_rows(text: str) -> list[_Row]:
 
 
 def _chances_from(world: World, rows: list[_Row], p: float) -> Floats:
-    state_names = _spellings(world.states)
     choices: dict[int, dict[int, _Row]] = {}
     for row in rows:
         with naming(row.where):
-            state = world.state_number(_spelt(row.state, state_names))
-            action = world.action_number(state, _spelt(row.action, _spellings(world.actions[state])))
+            state = find_state(world, row.state)
+            action = find_action(world, state, row.action)
             if action in choices.setdefault(state, {}):
                 raise InputError(f"State {quoted(row.state)} lists action {quoted(row.action)} twice.")
         choices[state][action] = row
@@ -109,23 +109,6 @@ def _chances_from(world: World, rows: list[_Row], p: float) -> Floats:
     if unlisted.any():
         _refuse_gaps(world, chances, unlisted, p)
     return chances
-
-
-def _plain(name: str) -> str:
-    return "".join(name.casefold().split()).removesuffix(".0")
-
-
-def _spellings(names: Sequence[str]) -> dict[str, list[str]]:
-    spellings: dict[str, list[str]] = {}
-    for name in names:
-        spellings.setdefault(_plain(name), []).append(name)
-    return spellings
-
-
-def _spelt(name: str, spellings: dict[str, list[str]]) -> str:
-    """The world's own spelling of `Up`, `(0,1)` or `8.0`, where only one of its names fits."""
-    fitting = spellings.get(_plain(name), [])
-    return fitting[0] if len(fitting) == 1 else name
 
 
 def _probabilities(rows: list[_Row]) -> list[float]:

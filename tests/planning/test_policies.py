@@ -31,6 +31,10 @@ def test_rows_without_a_probability_share_the_rest():
     assert chances["1"] == {"down": 0.25, "left": 0.25, "right": 0.5}
 
 
+def test_compass_names_stand_for_a_grids_moves():
+    assert named("state,action\n3,north\n0,E\n1,→\n") == named(WAY)
+
+
 def test_a_state_with_one_action_needs_no_row():
     rows = "".join(f"{state},right\n" for state in (0, 1, 2, 4, 6, 8, 9, 10, 11))
     assert named("state,action\n" + rows, "aima", 0.2)["3"] == {"exit": 1}
@@ -43,7 +47,7 @@ def test_a_state_with_one_action_needs_no_row():
         ("policy.csv", "no policy 'policy.csv'"),
         ("state,action\n", "no rows"),
         (WAY + "9,up\n", "Line 5: mitchell has no state '9'"),
-        (WAY + "5,fly\n", "Line 5: State 5 has no action 'fly'"),
+        (WAY + "5,fly\n", "Line 5: State '5' has no action 'fly'"),
         (WAY + "3,up\n", "Line 5: State '3' lists action 'up' twice"),
         (WAY + "3,right\n", "can reach state 4, but gives no action"),
         ("state,action,probability\n3,up,0.5\n3,right,0.4\n", "Line 2: .* state '3' add up to 0.9, not 1"),
