@@ -13,6 +13,7 @@ from qcore.figures.latex import update_latex
 from qcore.learning.settings import METHODS
 from qcore.learning.terms import Term
 from qcore.runs import worked
+from qcore.screens.value_iteration.options import METHOD
 from tests.screens.tab import Tab, _Parser
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -126,6 +127,14 @@ def test_the_latex_is_the_update_on_screen():
     assert re.findall(r"\\underbrace\{(?:\\boxed\{)?([\d.]+)\}", source) == ["0", "0.9", "100", "90"]
 
 
+def test_the_latex_of_a_sweep_holds_its_sums():
+    assert latex(Tab("value_iteration?world=aima")) == []
+    [source] = latex(Tab("value_iteration?world=aima&sweep=2&state=2"))
+    assert r"V(s) \leftarrow \max Q(s, a)" in source
+    assert r"Q(\text{s2, right}) \leftarrow 0.8 \times [-0.04 + 1 \times 1]" in source
+    assert re.findall(r"\\boxed\{(.+?)\}", source) == ["0.024", "0.024", "-0.08", "0.752", "0.752"]
+
+
 def test_latex_that_cannot_be_copied_is_saved():
     tab = Tab(MITCHELL)
     tab.send("copied:failed", "The update")
@@ -154,8 +163,10 @@ def built(folder, sources):
 
 @needs_latex
 def test_the_latex_of_every_screen_and_method_builds(tmp_path):
-    sources = [latex(stepped(page)) for page in ("step_through", "compare", "cs444_weights", "exercises")]
-    assert list(map(len, sources)) == [1, 2, 1, 1]
+    pages = ["step_through", "compare", "cs444_weights", "exercises"]
+    pages += [f"value_iteration?world=aima&p_method={method}" for method in METHOD.titles]
+    sources = [latex(stepped(page)) for page in pages]
+    assert list(map(len, sources)) == [1, 2, 1, 1, 1, 1, 1]
     sources = [each for some in sources for each in some]
     runs = [Run("aima", method=name, seed=1) for name in METHODS]
     runs += [Run("aima", method="sarsa", seed=1, **extra) for extra in ({"n_step": 3}, {"lambda_": 0.5})]

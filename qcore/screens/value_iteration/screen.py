@@ -79,7 +79,7 @@ def _plan_view(workspace: Workspace, figures: Figures, plan: Plan, position: int
             heatmaps.state_stepper(workspace),
             has_choice and controls.option_select(workspace, options.ARROWS),
         ),
-        sums.explanation(planner, frame, state or 0),
+        sums.explanation(figures.offers, planner, frame, state or 0),
     ]
 
 

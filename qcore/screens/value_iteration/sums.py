@@ -5,14 +5,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from qcore.errors import listed
-from qcore.learning.terms import factor
+from qcore.learning.terms import Term, factor
 from qcore.planning.planner import ActionSum, Frame, Planner
+from qcore.screens.base.offers import Offers
 from qcore.screens.parts import controls
 from qcore.text.letters import action_label, state_label
 from qcore.text.markup import Markup, tag
 from qcore.text.numerals import counted, is_rounded, short
 
 _SHOWN_TERMS, _SHOWN_ACTIONS = 4, 4
+_Q_RULE = "Q(s, a) ← Σ P(s′) · [r + γ · V(s′)]"
 _OPENINGS = {
     "value-iteration": "Value iteration knows the world's rules, so it needs no agent.",
     "policy-evaluation": "Policy evaluation finds what each state is worth under one fixed policy.",
@@ -50,10 +52,10 @@ def telling_state(planner: Planner, frame: Frame) -> int:
     return int(changes.argmax()) if changes.any() else planner.world.starts[0][0]
 
 
-def explanation(planner: Planner, frame: Frame, state: int) -> Markup:
+def explanation(offers: Offers, planner: Planner, frame: Frame, state: int) -> Markup:
     sums = planner.sums(frame.index, state)
     source = "the policy's exact V" if frame.kind == "improvement" else "V from the sweep before"
-    q_title = ["Q(s, a) ← Σ P(s′) · [r + γ · V(s′)]", tag("span.rule", f", with {source}")]
+    q_title = [_Q_RULE, tag("span.rule", f", with {source}")]
     if len(sums) > _SHOWN_ACTIONS:
         q_title.append(tag("small", f" · {_SHOWN_ACTIONS} of {len(sums)} actions"))
 
@@ -63,26 +65,39 @@ def explanation(planner: Planner, frame: Frame, state: int) -> Markup:
     elif not sums:
         q_lines = tag("p", f"State {planner.world.states[state]} has no actions, so its V stays 0.")
 
+    rule, equations = _Q_RULE, [_q_terms(planner, state, each) for each in _shown(sums)]
     if frame.kind == "improvement":
         title, lines = "π(s) ← the best actions", _policy_lines(planner, frame, state)
-    elif frame.policy is None:
-        title, lines = "V(s) ← max Q(s, a)", _v_lines(planner, frame, state, sums)
     else:
-        title, lines = "V(s) ← Σ π(a | s) · Q(s, a)", _v_lines(planner, frame, state, sums)
+        title = "V(s) ← max Q(s, a)" if frame.policy is None else "V(s) ← Σ π(a | s) · Q(s, a)"
+        rule += f"  {title}"
+        equations.append(_v_terms(planner, frame, state, sums))
+        lines = [_line(equations[-1], gap="\xa0"), *_exact_lines(planner, frame, state)]
+    if sums and frame.kind != "start":
+        offers.update(rule, equations)
     panels = [controls.panel(q_title, q_lines, kind="update"), controls.panel(title, bool(sums) and lines, kind="then")]
     return tag("div.explanation.planned", panels)
 
 
+def _rank(each: ActionSum) -> tuple[float, bool, float]:
+    """The likeliest actions come first, and then the best."""
+    return -(each.chance or 0), not each.greedy, -each.q
+
+
+def _shown(sums: list[ActionSum]) -> list[ActionSum]:
+    return sorted(sorted(sums, key=_rank)[:_SHOWN_ACTIONS], key=lambda each: each.action)
+
+
 def _q_lines(planner: Planner, frame: Frame, state: int, sums: list[ActionSum]) -> list[Markup]:
-    """Of the likeliest actions and then the best. Where sums take two lines each, only one is worked out."""
-    ranked = sorted(sums, key=lambda each: (-(each.chance or 0), not each.greedy, -each.q))
-    shown = sorted(ranked[:_SHOWN_ACTIONS], key=lambda each: each.action)
+    """Where sums take two lines each, only one is worked out."""
+    shown = _shown(sums)
     if len(shown) <= 2 or all(len(each.terms) < _SHOWN_TERMS for each in shown):
         return [_q_line(planner, frame, state, each) for each in shown]
+    first = min(shown, key=_rank)
     others = [
-        f"{_entry(planner, state, each)} {_sign([each.q])} {short(each.q)}" for each in shown if each is not ranked[0]
+        f"{_entry(planner, state, each)} {_sign([each.q])} {short(each.q)}" for each in shown if each is not first
     ]
-    return [_q_line(planner, frame, state, ranked[0]), tag("p.sum", f"Likewise, {', '.join(others)}.")]
+    return [_q_line(planner, frame, state, first), tag("p.sum", f"Likewise, {', '.join(others)}.")]
 
 
 def _entry(planner: Planner, state: int, each: ActionSum) -> str:
@@ -91,23 +106,31 @@ def _entry(planner: Planner, state: int, each: ActionSum) -> str:
 
 
 def _q_line(planner: Planner, frame: Frame, state: int, each: ActionSum) -> Markup:
-    terms, numbers = [], [each.q]
+    is_marked = each.greedy and (frame.policy is None or frame.kind == "improvement")
+    mark = is_marked and tag("span.chip.now", "max" if frame.policy is None else "best")
+    return _line(_q_terms(planner, state, each), _surely_ends(each) and ", as the episode ends", mark)
+
+
+def _surely_ends(each: ActionSum) -> bool:
+    return len(each.terms) == 1 and each.terms[0].outcome.terminal
+
+
+def _q_terms(planner: Planner, state: int, each: ActionSum) -> list[Term]:
+    entry = _entry(planner, state, each)
+    if _surely_ends(each):
+        return _equation(entry, [], each.q)
+    parts, numbers = [], [each.q]
     for outcome, next_value in each.terms:
         numbers += [outcome.probability, outcome.reward]
         target = factor(outcome.reward)
         if not outcome.terminal:
             numbers += [planner.gamma, next_value]
             target = f"[{short(outcome.reward)} + {short(planner.gamma)} × {factor(next_value)}]"
-        terms.append(f"{short(outcome.probability)} × {target}" if len(each.terms) > 1 else target.strip("[]"))
-    entry = _entry(planner, state, each)
-    is_marked = each.greedy and (frame.policy is None or frame.kind == "improvement")
-    mark = is_marked and tag("span.chip.now", "max" if frame.policy is None else "best")
-    if len(terms) == 1 and each.terms[0].outcome.terminal:
-        return tag("p.sum", f"{entry} ← ", tag("b", short(each.q)), ", as the episode ends", mark)
-    return tag("p.sum", f"{entry} ← {_joined(terms, ' + ')} {_sign(numbers)} ", tag("b", short(each.q)), mark)
+        parts.append(f"{short(outcome.probability)} × {target}" if len(each.terms) > 1 else target.strip("[]"))
+    return _equation(entry, [_joined(parts, " + "), _sign(numbers)], each.q)
 
 
-def _v_lines(planner: Planner, frame: Frame, state: int, sums: list[ActionSum]) -> list[Markup]:
+def _v_terms(planner: Planner, frame: Frame, state: int, sums: list[ActionSum]) -> list[Term]:
     value, name = float(frame.values[state]), state_label(planner.world.states[state])
     if frame.policy is None:
         numbers = [each.q for each in sums]
@@ -116,10 +139,22 @@ def _v_lines(planner: Planner, frame: Frame, state: int, sums: list[ActionSum]) 
         taken = [(each.chance, each.q) for each in sums if each.chance]
         numbers = [number for pair in taken for number in pair]
         total = _joined([f"{short(chance)}\xa0×\xa0{factor(q)}" for chance, q in taken], " + ")
-    lines = [tag("p.sum", f"V({name}) ← {total} {_sign([value, *numbers])}\xa0", tag("b", short(value)))]
+    return _equation(f"V({name})", [total, _sign([value, *numbers])], value)
+
+
+def _equation(entry: str, working: list[str], value: float) -> list[Term]:
+    return [Term(entry, role="entry"), Term("←"), *map(Term, working), Term(short(value), role="result")]
+
+
+def _line(terms: list[Term], *after: object, gap: str = " ") -> Markup:
+    *working, result = terms
+    return tag("p.sum", " ".join(term.text for term in working), gap, tag("b", result.text), after)
+
+
+def _exact_lines(planner: Planner, frame: Frame, state: int) -> list[Markup]:
     if frame.index == len(planner) - 1 and planner.warning and not isinstance(planner.exact, str):
-        lines.append(tag("p.sum", "Its exact value is ", tag("b", short(planner.exact[state], 6))))
-    return lines
+        return [tag("p.sum", "Its exact value is ", tag("b", short(planner.exact[state], 6)))]
+    return []
 
 
 def _policy_lines(planner: Planner, frame: Frame, state: int) -> list[Markup]:
