@@ -24,6 +24,7 @@ _Value = TypeVar("_Value")
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 LONG_STEP_CAP = 1_000_000
 _MOST_DERIVED = 64
+_UNKNOWN: Any = object()  # None is a result too
 
 
 @dataclass(frozen=True)
@@ -235,8 +236,8 @@ class World:
 
     def derived(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """Something worked out from this world, remembered for as long as the world itself is."""
-        value: _Value | None = self._derived.get(key)
-        if value is None:
+        value: _Value = self._derived.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
             if len(self._derived) >= _MOST_DERIVED:
                 self._derived.clear()
             value = self._derived[key] = compute()
