@@ -11,7 +11,7 @@ from qcore.diagram.evidence import gaps_in, tries_needed
 from qcore.diagram.experience import Experience, Move, Tally
 from qcore.diagram.usual import Choice, sort_moves, tries_of
 from qcore.runs.run import Run
-from qcore.runtime.watching import OnProgress
+from qcore.runtime.watching import OnProgress, carry_on
 
 _MORE_TRIES = 4
 _FIRST_STEPS, _MOST_STEPS = 5_000, 20_000_000
@@ -67,24 +67,25 @@ class _RunWalker:
         return self._tally.experience()
 
 
-def explore(run: Run) -> bool:
+def explore(run: Run, progress: OnProgress = carry_on) -> bool:
     """Force actions until each one of every state seen has been tried; if outcomes vary, until the counts suffice.
 
-    False if the limit on forced actions came first.
+    False if the limit on forced actions came first. The need is unknown, so progress is the share of that limit.
     """
-    return steer(_RunWalker(run), limits.FORCED_ACTIONS - len(run.forced_before(run.steps)))
+    return steer(_RunWalker(run), limits.FORCED_ACTIONS - len(run.forced_before(run.steps)), progress)
 
 
-def steer(walker: Walker, most_steps: int) -> bool:
-    atlas = _Atlas(walker)
+def steer(walker: Walker, most_steps: int, progress: OnProgress = carry_on) -> bool:
+    atlas, steps = _Atlas(walker), 0
     while True:
         while route := atlas.route():
             for state, action in route:
                 if walker.state != state:
                     break
-                if most_steps <= 0:
+                if steps >= most_steps:
                     return False
-                most_steps -= 1
+                progress(steps / most_steps)
+                steps += 1
                 atlas.record(walker.take(action))
         wanted = _tries_wanted(walker.experience())
         # An action that is still short of the tries last wanted is out of reach.

@@ -48,6 +48,23 @@ def test_events_wait_for_many_epochs_and_are_then_taken_in_order():
     assert tab.run.steps == Run("starter", seed=1).train(40).steps + 2
 
 
+def test_exploring_shows_progress_and_a_cancel_leaves_the_run_as_it_was():
+    tab, jobs = held("state_diagram?world=mystery&seed=1&p=0.1&step=20&furthest=50")
+    tab.press("X")
+    assert tab.texts("progress") == ["ExploringCancel"]
+    run_until(jobs.pop(), 0.005, lambda: tab.click("Cancel"))
+    tab.exchange()
+    assert (tab.run.steps, tab.run.furthest, tab.run.forced) == (20, 50, {})
+    assert "Exploring was cancelled." in tab.notice
+
+    tab.press("X")
+    jobs.pop().run()
+    tab.exchange()
+    assert f"After {len(tab.run.forced):,} steered steps: every action" in tab.notice
+    tab.press("U")
+    assert (tab.run.steps, tab.run.furthest, tab.run.forced) == (20, 50, {})
+
+
 def test_cancel_keeps_what_was_learned_and_drops_the_presses_that_had_piled_up():
     tab, jobs = held("?seed=1&epochs=1000")
     tab.press("N", "N", "N")

@@ -97,17 +97,21 @@ class RunTimeline(player.Timeline):
         self.workspace.take_time("Learning", work, conclude)
 
     def steer(self, change: Callable[[Run], object], ask: bool = False) -> None:
-        """Steering a run that has gone back replaces its future, which Undo can then bring back."""
         run = self.workspace.run
         if run.furthest == run.steps:
             self.move(change, ask)
             return
         steered = run.copy()
         change(steered)
-        if steered.course.events != run.course.events:
+        self.adopt(steered, ask)
+
+    def adopt(self, steered: Run, ask: bool = False) -> None:
+        """Go on as this copy of the run. If it has replaced the run's future, Undo can bring that back."""
+        run = self.workspace.run
+        if run.furthest > run.steps and steered.course.events != run.course.events:
             lost = counted(run.furthest - run.steps, "step")
             self.workspace.replace_run(run.copy(), f"Your choice replaced the {lost} that came next.")
-        self.move(change, ask)
+        self.move(lambda run: run.become(steered), ask)
 
     def readout(self) -> object:
         step = self.workspace.run.last

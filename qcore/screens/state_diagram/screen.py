@@ -5,6 +5,7 @@ from qcore.diagram.explore import explore
 from qcore.figures.diagram_files import WRITERS
 from qcore.runs import links
 from qcore.runs.run import Run
+from qcore.runtime.watching import OnProgress
 from qcore.screens.base import addresses
 from qcore.screens.base.options import names_of
 from qcore.screens.base.screen import Event, Figures, Screen, View
@@ -69,21 +70,22 @@ def _open_a_hidden_world(workspace: Workspace) -> None:
 
 
 def _explore(workspace: Workspace, _: Event) -> None:
+    def explore_a_copy(progress: OnProgress) -> tuple[Run, bool]:
+        steered = workspace.run.copy()
+        return steered, explore(steered, progress)
+
+    def conclude(outcome: tuple[Run, bool]) -> None:
+        steered, finished = outcome
+        steps = steered.steps - workspace.run.steps
+        run_player.RunTimeline(workspace).adopt(steered)
+        taken = f"After {counted(steps, 'steered step')}" if steps else "No step was needed"
+        if finished:
+            workspace.say(f"{taken}: every action within reach has been tried.")
+        else:
+            workspace.say(f"{taken}: that is as many as can be steered; go on with random exploration.")
+
     player.pause(workspace)
-    before = workspace.run.steps
-    finished = False
-
-    def steer(run: Run) -> None:
-        nonlocal finished
-        finished = explore(run)
-
-    run_player.RunTimeline(workspace).steer(steer)
-    steps = workspace.run.steps - before
-    taken = f"After {counted(steps, 'steered step')}" if steps else "No step was needed"
-    if finished:
-        workspace.say(f"{taken}: every action within reach has been tried.")
-    else:
-        workspace.say(f"{taken}: that is as many as can be steered; go on with random exploration.")
+    workspace.take_time("Exploring", explore_a_copy, conclude)
 
 
 def _arrange(workspace: Workspace, _: Event) -> None:
