@@ -22,7 +22,7 @@ def test_two_learners_are_stepped_changed_reloaded_and_opened(visit):
     press(page, "u")
     assert [drawn(page, name) for name in "ab"] == before
 
-    click(page, "Open B in Step through")
+    click(page, "Step through B")
     expect(page.locator(".step-count")).to_be_visible()
     settle(page)
     assert drawn(page, "v") == before[1]

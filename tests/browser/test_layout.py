@@ -36,6 +36,7 @@ STEPPING = [
 ]
 OTHERS = [
     "lessons",
+    "value_iteration?world=corners&p_method=evaluation&p_draw=1",
     "cs444_weights?c_view=check",
     "cs444_weights?c_view=policy",
     "cs444_weights?c_view=train&c_train=20",

@@ -209,7 +209,7 @@ def test_the_step_through_run_is_left_alone_until_a_side_is_opened_there():
     tab.press("E")
     assert (tab.run.world.name, tab.run.steps) == ("maze", 40)
     before = standing(tab)
-    tab.click("Open B in Step through")
+    tab.click("Step through B")
     assert (tab.page, tab.run.settings, tab.run.steps) == ("step_through", *before[1][:2])
     tab.press("E", "U")
     assert (tab.run.world.name, tab.run.steps) == ("maze", 40)

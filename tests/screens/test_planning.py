@@ -113,7 +113,7 @@ def test_a_second_click_makes_a_state_random_again():
 
 def test_a_policy_is_drawn_in_a_world_without_a_grid():
     tab = planning("world=bias&p_method=evaluation&p_draw=1&sweep=5")
-    tab.click("right")
+    tab.click("right 50%")
     assert policy_of(tab)["A"] == ["right"]
 
 
@@ -127,7 +127,7 @@ def test_undo_never_brings_in_another_worlds_policy():
 
 def test_a_policy_that_never_ends_is_named():
     tab = planning("world=corners&p_method=evaluation&p_draw=1&state=1")
-    tab.click("up")
+    tab.click("up 25%")
     assert "gamma below 1" in tab.texts("problem")[0]
 
 

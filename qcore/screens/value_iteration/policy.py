@@ -64,7 +64,7 @@ def drawing_bar(workspace: Workspace, chances: Floats) -> Markup:
         key = str(action + 1) if action < _KEYED_ACTIONS else ""
         chance = float(chances[state, action])
         words = f"{name} {percent(chance)}" if chance else name
-        buttons.append(controls.button(words, "take", key, action, "quiet", pressed=chance > 0, aria_label=name))
+        buttons.append(controls.button(words, "take", key, action, "quiet", pressed=chance > 0))
     return tag(
         "div.toolbar.drawing",
         tag("span", "In state ", tag("b", world.states[state]), ":" if buttons else " the episode is over."),

@@ -20,7 +20,7 @@ _HINTS = {
 
 def first_row(workspace: Workspace) -> list[object]:
     is_open = _shows_more(workspace)
-    more = controls.button("More", "more-brushes", "M", aria_expanded=str(is_open).lower(), aria_label="More brushes")
+    more = controls.button("More", "more-brushes", "M", aria_expanded=str(is_open).lower())
     return [_buttons(workspace, first=True), workspace.get(options.BRUSH) in _FIRST and _value_box(workspace), more]
 
 
