@@ -64,9 +64,15 @@ def stored(label: str) -> bytes | None:
     return _store.get(label)
 
 
-def store(data: bytes) -> None:
+def store(data: bytes) -> str:
     """Hold a compressed value. Its label comes from its content, so nobody can replace another's."""
-    _hold(_label_of(data), data)
+    _hold(label := _label_of(data), data)
+    return label
+
+
+def store_text(text: str) -> str:
+    """A label that `unpack` takes, however short the text is."""
+    return store(zlib.compress(text.encode()))
 
 
 def _pack(text: str) -> str:

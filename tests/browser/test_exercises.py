@@ -55,3 +55,5 @@ def test_a_class_of_logs_is_uploaded_at_once(visit, examples):
     page.get_by_label("Programs' logs").set_input_files([examples / "program-log.csv", examples / "racing.csv"])
     expect(page.locator(".marks .chip")).to_have_text(["✗ wrong", "not marked"])
     expect(page.locator(".verdict")).to_contain_text("γ was 0.8")
+    page.reload()
+    expect(page.locator(".marks .chip")).to_have_text(["✗ wrong", "not marked"])

@@ -165,6 +165,24 @@ def test_episodes_in_a_world_are_drawn_on_its_map():
     assert ".375" in tab.drawn("q")
 
 
+def test_uploaded_programs_outlive_the_server_and_stay_out_of_links(examples):
+    tab, log = Tab("exercises?x_view=programs"), (examples / "program-log.csv").read_text()
+    address = tab.address
+    for name, data in (("one.csv", log), ("two.csv", log.replace("7.500", "7.4")), ("picture.csv", b"\x89PNG\0\0")):
+        tab.upload("Programs' logs", name, data)
+    marks = tab.download("Marks (CSV)")
+    tab.restart_server()
+    assert (tab.download("Marks (CSV)"), tab.address) == (marks, address)
+
+    del tab.stored[tab.workspace.uploads[0].label]
+    tab.restart_server()
+    assert tab.texts("chip") == ["not marked", "✗ wrong", "not marked"]
+    assert "This browser no longer holds it" in tab.text
+    tab.click("Clear")
+    tab.restart_server()
+    assert tab.texts("chip") == []
+
+
 def test_uploaded_programs_are_marked_in_one_table(examples):
     tab, log = Tab("exercises?x_view=programs"), (examples / "program-log.csv").read_text()
     for name, text in (("log.csv", log), ("log.csv", log.replace("7.500", "7.4")), ("empty.csv", "")):

@@ -1,7 +1,7 @@
 // Large values by label, in IndexedDB, which has room for uploads. A browser that refuses it just keeps none.
 
 const TABLE = "values";
-const MOST_VALUES = 60;
+const MOST_VALUES = 400; // a whole class's logs, and more
 
 let database;
 

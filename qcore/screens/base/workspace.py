@@ -38,6 +38,15 @@ class Download(NamedTuple):
     content: str | bytes
 
 
+class Upload(NamedTuple):
+    """One of many files, such as a class's logs. No link holds them, but the browser keeps each by its label."""
+
+    name: str
+    text: str = ""
+    label: str = ""
+    error: str = ""  # why it has no text
+
+
 class LongAction(NamedTuple):
     label: str
     work: Callable[[OnProgress], Any]
@@ -50,6 +59,7 @@ class Workspace:
         self.page = ""
         self.options: dict[str, str] = {}  # those that differ from their defaults
         self.undo_lists: defaultdict[str, UndoList] = defaultdict(UndoList)
+        self.uploads: list[Upload] = []
         # The rest is passing state, which neither a link nor the browser keeps.
         self.jobs = jobs or Jobs()
         self.long_action: LongAction | None = None  # to begin once the present event has been handled

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
 from qcore import limits
 from qcore.errors import InputError
 from qcore.exercises.programs import MARKS_HEADER, MarkedLog, mark_log
 from qcore.exercises.texts import log_under, settings_in
 from qcore.learning.settings import Settings
+from qcore.runs import packing
 from qcore.runtime.watching import OnProgress
 from qcore.screens.base.jobs import Job
 from qcore.screens.base.screen import Action, Event, Figures, View
-from qcore.screens.base.workspace import Download, Workspace
+from qcore.screens.base.workspace import Download, Upload, Workspace
 from qcore.screens.exercises import question
 from qcore.screens.parts import controls, fields, notices
 from qcore.text.files import SHEET_SUFFIXES
@@ -30,16 +30,10 @@ _ABOUT = (
 )
 
 
-class _Upload(NamedTuple):
-    name: str
-    text: str
-    error: str = ""  # why it has no text
-
-
 def view(workspace: Workspace, _: Figures) -> View:
     chooser = fields.upload("add-log", "Programs' logs", SHEET_SUFFIXES, multiple=True)
     top = [notices.notice_line(workspace), tag("div.columns", tag("p.large", _ABOUT), chooser)]
-    if not _uploads(workspace):
+    if not workspace.uploads:
         return View(top)
     job = _marking(workspace)
     if not job.finished:
@@ -65,16 +59,11 @@ def _details(marked: MarkedLog) -> Markup | None:
     return None
 
 
-def _uploads(workspace: Workspace) -> list[_Upload]:
-    uploads: list[_Upload] = workspace.scratch.setdefault("program logs", [])
-    return uploads
-
-
 def _marking(workspace: Workspace) -> Job[list[MarkedLog]]:
     texts = {key: text for key, text in question.texts_of(workspace).items() if key not in _WORDING}
-    uploads = tuple(_uploads(workspace))
+    uploads = tuple(workspace.uploads)
     # Files arrive one by one, and each arrival starts the job again.
-    done: dict[_Upload, MarkedLog] = workspace.memo("marked logs", texts, dict)
+    done: dict[Upload, MarkedLog] = workspace.memo("marked logs", texts, dict)
 
     def mark_all(report: OnProgress) -> list[MarkedLog]:
         for number, upload in enumerate(uploads):
@@ -86,7 +75,7 @@ def _marking(workspace: Workspace) -> Job[list[MarkedLog]]:
     return workspace.jobs.want("marking logs", (tuple(texts.items()), uploads), mark_all)
 
 
-def _marked(upload: _Upload, texts: Mapping[str, str]) -> MarkedLog:
+def _marked(upload: Upload, texts: Mapping[str, str]) -> MarkedLog:
     if upload.error:
         return MarkedLog(upload.name, error=upload.error)
     try:
@@ -101,11 +90,12 @@ def _marked(upload: _Upload, texts: Mapping[str, str]) -> MarkedLog:
 
 
 def _add(workspace: Workspace, event: Event) -> None:
-    uploads = _uploads(workspace)
+    uploads = workspace.uploads
     try:
-        upload = _Upload(event.value, event.file_text())
+        text = event.file_text()
+        upload = Upload(event.value, text, packing.store_text(text))
     except InputError as error:
-        upload = _Upload(event.value, "", str(error).removeprefix(f"{event.value}: "))
+        upload = Upload(event.value, error=str(error).removeprefix(f"{event.value}: "))
     if upload not in uploads:
         limits.at_most(len(uploads) + 1, _MOST_LOGS, "logs at once")
         megabytes = sum(len(each.text) for each in (*uploads, upload)) / 2**20
@@ -118,7 +108,7 @@ def _add(workspace: Workspace, event: Event) -> None:
 
 
 def _clear(workspace: Workspace, _: Event) -> None:
-    _uploads(workspace).clear()
+    workspace.uploads.clear()
     workspace.jobs.cancel("marking logs")
     workspace.memo("marked logs", None, dict)
     workspace.say("")

@@ -9,7 +9,7 @@ from qcore.runs import links, packing
 from qcore.screens.base.offered import open_named
 from qcore.screens.base.options import OPTIONS, options_about
 from qcore.screens.base.undo import Snapshot, UndoList
-from qcore.screens.base.workspace import Workspace
+from qcore.screens.base.workspace import Upload, Workspace
 
 
 def backup_of(workspace: Workspace, query: str) -> dict[str, str]:
@@ -24,6 +24,7 @@ def backup_of(workspace: Workspace, query: str) -> dict[str, str]:
         "run label": workspace.run_label if workspace.has_work else "",
         "options": packing.to_query(workspace.options),
         "undo": json.dumps(undo_lists),
+        "uploads": json.dumps([[each.name, each.label, each.error] for each in workspace.uploads]),
     }
 
 
@@ -32,7 +33,9 @@ def restore(workspace: Workspace, backup: Mapping[str, str], with_run: bool) -> 
 
     A run that a link is about to replace is not worth replaying: without `with_run`, it waits on the Undo list.
     """
-    parts = {"undo": _restore_undo, "options": _restore_options} | ({"run": _restore_run} if with_run else {})
+    parts = {"undo": _restore_undo, "options": _restore_options, "uploads": _restore_uploads}
+    if with_run:
+        parts["run"] = _restore_run
     for name, restore_part in parts.items():
         if name not in backup:
             continue
@@ -60,6 +63,19 @@ def _restore_undo(workspace: Workspace, text: str) -> None:
             workspace.undo_lists[topic] = UndoList(_read(earlier), _read(later))
     except (ValueError, TypeError, AttributeError):
         raise InputError("The Undo list is damaged.") from None
+
+
+def _restore_uploads(workspace: Workspace, text: str) -> None:
+    try:
+        workspace.uploads = [_upload(str(name), str(label), str(error)) for name, label, error in json.loads(text)]
+    except (ValueError, TypeError):
+        raise InputError("The list of uploads is damaged.") from None
+
+
+def _upload(name: str, label: str, error: str) -> Upload:
+    if label and packing.stored(label) is None:
+        return Upload(name, error="This browser no longer holds it. Upload it again.")
+    return Upload(name, packing.unpack(name, label), label, error)
 
 
 def _written(snapshots: list[Snapshot]) -> list[list[str]]:
