@@ -96,7 +96,7 @@ def _warnings(letter: str, run: Run) -> list[Markup]:
 
 def _last_update(offers: Offers, place: int, run: Run) -> Markup:
     step, letter = run.last, LETTERS[place]
-    opening = controls.button("Step through", "open-side", letter, place, "quiet", aria_label=f"Step through {letter}")
+    opening = controls.button(f"Step through {letter}", "open-side", letter, place, "quiet")
     if step is None:
         title = tag("span", names.badge(place), f" starts in state {run.state}")
         return controls.panel([title, opening], tag("p", "Its updates appear here."), kind="update")
