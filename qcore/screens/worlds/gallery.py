@@ -76,11 +76,11 @@ def _picture(name: str, world: World) -> Markup:
         with contextlib.suppress(InputError):
             return svg.fitted(
                 svg.kept_whole(solution_figure(solve(world))),
-                "thumbnail",
+                "world-picture",
                 role="img",
                 aria_label=f"The exact values of {name}",
             )
-    return tag("div.thumbnail.blank", "?" if world.hidden else counted(len(world.states), "state"))
+    return tag("div.world-picture.blank", "?" if world.hidden else counted(len(world.states), "state"))
 
 
 def _going_to(page: str) -> Action:
