@@ -33,8 +33,8 @@ def value_errors(world: World, batch: Batch, changes: Sequence[Event] = ()) -> F
     for now, settings, within in _stages(world, batch, changes):
         counted = now.legal[:, 0].copy()
         counted[list(now.grid.walls if now.grid else ())] = False
-        gaps = values[within] - exact_values(now, settings)
-        errors[within] = np.sqrt((gaps[:, counted] ** 2).mean(axis=1))
+        gaps = (values[within] - exact_values(now, settings)).compress(counted, axis=1)
+        errors[within] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps) / counted.sum())
     return errors
 
 

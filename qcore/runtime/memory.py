@@ -71,7 +71,7 @@ class Memory:
     def _array(self, name: str, shape: _Shape, dtype: Any, first: ArrayLike) -> np.ndarray[Any, Any]:
         if name not in self.arrays:
             self.arrays[name] = np.zeros(shape, dtype)
-            if np.any(first):
+            if np.count_nonzero(first):
                 self.arrays[name][...] = first
         return self.arrays[name]
 

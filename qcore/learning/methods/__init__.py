@@ -21,6 +21,6 @@ METHODS = _found()
 
 
 def method_for(choice: str | Method | Callable[..., float]) -> Method:
-    if isinstance(choice, Method):
-        return choice
-    return METHODS[choice] if isinstance(choice, str) else OwnMethod(choice)
+    if isinstance(choice, str):
+        return METHODS[choice]
+    return choice if isinstance(choice, Method) else OwnMethod(choice)
