@@ -95,11 +95,11 @@ class Answer:
         own = " It has randomness of its own, so p does not apply." if self.world.is_random else ""
         changes = "".join(map(self._change, self.changes))
         caps = ", ".join(dict.fromkeys(f"{each.max_steps:,}" for each in self.settings.values()))
-        cut = f"; {counted(self.truncated, 'epoch')} reached it" if self.truncated else "; none reached it"
+        cut = f"; {counted(self.truncated, 'episode')} reached it" if self.truncated else "; none reached it"
         return (
             f"World {self.world.name}, {self._numbers()}.{own} {self._learners()}.{changes} "
             f"Means of {counted(self.runs, 'run')} with seeds {first.seed} to {first.seed + self.runs - 1}; "
-            f"± gives 95% intervals. Epochs were capped at {caps} {'step' if caps == '1' else 'steps'}{cut}."
+            f"± gives 95% intervals. Episodes (epochs) were capped at {caps} {'step' if caps == '1' else 'steps'}{cut}."
         )
 
     def _change(self, event: Event) -> str:

@@ -86,7 +86,7 @@ def middles(marks: Integers) -> list[float]:
 def epochs_at(marks: Integers, place: int) -> str:
     """Those that a point of `lately` averages, in words."""
     first, last = np.concatenate([[0], marks[:-1]])[place] + 1, marks[place]
-    return f"epoch {last:,}" if first == last else f"epochs {first:,} to {last:,}"
+    return f"episode {last:,}" if first == last else f"episodes {first:,} to {last:,}"
 
 
 def since(batch: Batch, total: str, mark: int) -> Floats:

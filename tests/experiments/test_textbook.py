@@ -50,10 +50,13 @@ def test_walk():
     assert_agrees(answer, point(answer, "MC, α = 0.02", 100, plot=1), 0.08, 100, 0.005)
     assert point(answer, "MC, α = 0.02", 0, plot=1)[0] == pytest.approx(math.sqrt(1 / 18))
     values = answer.plots[0]
-    assert (values.x_names, list(values.lines)) == (list("ABCDE"), ["0 epochs", "1 epoch", "10 epochs", "100 epochs"])
+    assert (values.x_names, list(values.lines)) == (
+        list("ABCDE"),
+        ["0 episodes", "1 episode", "10 episodes", "100 episodes"],
+    )
     assert values.reference[1] == pytest.approx([1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6])
     # The first epoch moves only the state beside the end that it reaches, by α · 0.5, and each end has half the runs.
-    assert values.lines["1 epoch"].mean == pytest.approx([0.475, 0.5, 0.5, 0.5, 0.525], abs=0.0025)
+    assert values.lines["1 episode"].mean == pytest.approx([0.475, 0.5, 0.5, 0.5, 0.525], abs=0.0025)
     assert "TD is closer" in answer.finding
 
 
@@ -72,12 +75,12 @@ def test_cliff():
     assert (cell(answer, "Q-learning", 3).mean, cell(answer, "SARSA", 3).mean) == (100, 0)
     assert point(answer, "SARSA", 1)[0] < -1000
     axis = plot_figure(answer.plots[0])["layout"]["yaxis"]
-    assert (axis["range"], axis["title"]["text"]) == ([-100, 0], "Reward per epoch (cut at −100)")
+    assert (axis["range"], axis["title"]["text"]) == ([-100, 0], "Reward per episode (cut at −100)")
 
 
 def test_bias():
     answer = TEXTBOOK["bias"].answer(runs=4000)
-    assert 15 <= int(re.search(r"peaks at \S+ in epoch (\d+)", answer.finding)[1]) <= 25
+    assert 15 <= int(re.search(r"peaks at \S+ in episode (\d+)", answer.finding)[1]) <= 25
     for line, x, percent in (("Q-learning", 20, 95), ("Double Q", 1, 50)):
         assert_agrees(answer, point(answer, line, x), percent, 1000, 0.5)
     for line, percent in (("Q-learning", 11), ("Double Q", 6)):
@@ -161,7 +164,7 @@ def test_each_explains_itself_and_is_drawn_with_intervals(name):
     [
         ("walk", {"alpha": 0.9}, "Monte Carlo is closer"),
         ("windy", {"steps": 40}, "does not change significantly"),
-        ("cliff", {"epsilon": 0}, "Q-learning earns −13 ± 0 per epoch"),
+        ("cliff", {"epsilon": 0}, "Q-learning earns −13 ± 0 per episode"),
         ("bias", {"epsilon": 1}, "do not differ significantly"),
         ("walk19", {"n_step": [4, 64]}, "is at n = 4"),
         ("maze", {"planning": 0, "epochs": 5}, "never with 0 planning updates"),

@@ -26,19 +26,19 @@ _VERDICTS = {
 
 
 def _left(batch: Batch) -> Floats:
-    """In percent. An epoch takes one step by the right, and two by the left."""
+    """In percent. An episode takes one step by the right, and two by the left."""
     return 100 * (lately("steps")(batch) - 1)
 
 
 def _bias(setup: Setup) -> Answer:
     if setup.max_steps < 2:
-        raise InputError("An epoch that goes left takes two steps, so the step cap must be at least 2.")
+        raise InputError("An episode that goes left takes two steps, so the step cap must be at least 2.")
     epochs, given = setup.one("epochs"), setup.ones("alpha", "epsilon", "gamma")
     batches = setup.follow(setup.learners(method=["q-learning", "double-q"], **given), _POINTS, _FIRST_EPOCHS)
     lines, marks = curves(batches, _left), batches["Q-learning"].marks
     least = given["epsilon"] / 2
     reference = ("By exploring alone", 100 * least)
-    plot = Plot("Epoch", "% of epochs that go left", middles(marks), lines, reference=reference, y_range=(0, 100))
+    plot = Plot("Episode", "% of episodes that go left", middles(marks), lines, reference=reference, y_range=(0, 100))
 
     plain, double = lines["Q-learning"].mean / 100, lines["Double Q"].mean / 100
     peak = int(plain.argmax())
@@ -53,7 +53,7 @@ def _bias(setup: Setup) -> Answer:
     columns = {}
     for place in sorted({0, peak, len(marks) - 1}):
         columns[f"% left in {epochs_at(marks, place)}"] = {name: each[:, place] for name, each in shares.items()}
-    columns[f"% left over {counted(epochs, 'epoch')}"] = overall
+    columns[f"% left over {counted(epochs, 'episode')}"] = overall
     prefers_left = compare(shares["Q-learning"][:, peak], np.full(setup.runs, 50), len(marks)) > 0
     why = _WHY if order > 0 and prefers_left else ""
     return answer_from(setup.world, batches, [plot], summary_table(columns), finding, why)

@@ -38,18 +38,18 @@ def _cliff(setup: Setup) -> Answer:
     worst = min(float(each.mean()) for each in late.values())
     floor = min(_FLOOR, round(1.5 * worst, -1))
     marks, reference = middles(batches["SARSA"].marks), ("The edge, without exploring", -shortest)
-    plot = Plot("Epoch", "Reward per epoch", marks, lines, reference=reference, y_range=(floor, 0))
+    plot = Plot("Episode", "Reward per episode", marks, lines, reference=reference, y_range=(floor, 0))
     order = compare(late["Q-learning"], late["SARSA"])
     finding = (
-        f"In the last {counted(span, 'epoch')}, Q-learning earns {interval(estimate(late['Q-learning']))} per epoch "
-        f"and SARSA {interval(estimate(late['SARSA']))}: {_VERDICTS[order]}. "
+        f"In the last {counted(span, 'episode')}, Q-learning earns {interval(estimate(late['Q-learning']))} "
+        f"per episode and SARSA {interval(estimate(late['SARSA']))}: {_VERDICTS[order]}. "
         f"Q-learning's greedy path is the {shortest}-step one along the edge in "
         f"{percent(edge['Q-learning'].mean() / 100)} of runs, SARSA's in {percent(edge['SARSA'].mean() / 100)}."
     )
     why = _WHY if order < 0 < compare(edge["Q-learning"], edge["SARSA"]) and setup.one("epsilon") > 0 else ""
     columns = {
-        "Reward in the first epoch": {name: batch.reward[:, 0] for name, batch in batches.items()},
-        f"Reward per epoch, last {span:,}": late,
+        "Reward in the first episode": {name: batch.reward[:, 0] for name, batch in batches.items()},
+        f"Reward per episode, last {span:,}": late,
         "% whose greedy path is the edge": edge,
     }
     return answer_from(world, batches, [plot], summary_table(columns), finding, why)

@@ -8,8 +8,8 @@ from qcore.experiments.sweep import epochs_at, lately, middles, since
 from qcore.text.numerals import counted
 
 _WHY = (
-    "Only the goal pays, so without planning each epoch carries its value just one step further back. "
-    "Planning replays remembered steps, which carries it along many of them in a single epoch."
+    "Only the goal pays, so without planning each episode carries its value just one step further back. "
+    "Planning replays remembered steps, which carries it along many of them in a single episode."
 )
 _NEARLY = 2  # times the shortest way
 _CEILING = 800
@@ -23,12 +23,12 @@ def _maze(setup: Setup) -> Answer:
     batches = setup.follow(learners, 200, [1, max(1, epochs - span)])
     lines, shortest = curves(batches, lately("steps")), reasons.fewest_steps(world)
     marks = next(iter(batches.values())).marks
-    # The first epoch is a blind search, which can take thousands of steps.
+    # The first episode is a blind search, which can take thousands of steps.
     highest = max(float(line.mean.max()) for line in lines.values())
     ceiling = max(_CEILING, *(round(1.5 * float(line.mean[-1]), -2) for line in lines.values()))
     y_range = (0, ceiling) if highest > ceiling else None
     plot = Plot(
-        "Epoch", "Steps per epoch", middles(marks), lines, reference=("Shortest way", shortest), y_range=y_range
+        "Episode", "Steps per episode", middles(marks), lines, reference=("Shortest way", shortest), y_range=y_range
     )
 
     parts = []
@@ -36,7 +36,7 @@ def _maze(setup: Setup) -> Answer:
         is_short = line.mean < _NEARLY * shortest
         when = f"in {epochs_at(marks, int(is_short.argmax()))}" if is_short.any() else "never"
         parts.append(f"{when} with {name}")
-    finding = f"The shortest way takes {shortest} steps. The mean epoch first takes fewer than {_NEARLY * shortest} "
+    finding = f"The shortest way takes {shortest} steps. The mean episode first takes fewer than {_NEARLY * shortest} "
     finding += "; ".join(parts) + "."
     totals = {name: batch.steps[:, -1] for name, batch in batches.items()}
     names = list(totals)
@@ -46,8 +46,8 @@ def _maze(setup: Setup) -> Answer:
         finding += " The most planning takes " + ("significantly" if helps else "not significantly")
         finding += " fewer real steps than the least."
     columns = {
-        "Steps in the first epoch": {name: batch.steps[:, 0] for name, batch in batches.items()},
-        f"Steps per epoch, last {span:,}": {
+        "Steps in the first episode": {name: batch.steps[:, 0] for name, batch in batches.items()},
+        f"Steps per episode, last {span:,}": {
             name: since(each, "steps", epochs - span) for name, each in batches.items()
         },
         "Steps in all": totals,

@@ -39,19 +39,19 @@ def _walk(setup: Setup) -> Answer:
     lines = {name: estimate(each) for name, each in errors.items()}
     plots = [
         _estimates(world, batches, td[len(td) // 2], moments),
-        Plot("Epochs", "RMS error of V", batches[td[0]].marks.tolist(), lines, dashed=mc),
+        Plot("Episodes", "RMS error of V", batches[td[0]].marks.tolist(), lines, dashed=mc),
     ]
     last = {name: each[:, -1] for name, each in errors.items()}
     best_td, best_mc = _least(last, td), _least(last, mc)
     order = compare(last[best_mc], last[best_td], len(td) * len(mc))
     finding = (
-        f"After {counted(epochs, 'epoch')}, the least error is {interval(estimate(last[best_td]))} for {best_td}, "
+        f"After {counted(epochs, 'episode')}, the least error is {interval(estimate(last[best_td]))} for {best_td}, "
         f"and {interval(estimate(last[best_mc]))} for {best_mc}: {_VERDICTS[order]}."
     )
     td_rate, mc_rate = learners[best_td].rate, learners[best_mc].rate
     affords_more = isinstance(td_rate, float) and isinstance(mc_rate, float) and td_rate > mc_rate
     why = _WHY if order > 0 and affords_more and shared["gamma"] == 1 else ""
-    table = summary_table({f"RMS error after {counted(epochs, 'epoch')}": last})
+    table = summary_table({f"RMS error after {counted(epochs, 'episode')}": last})
     return answer_from(world, batches, plots, table, finding, why)
 
 
@@ -60,7 +60,7 @@ def _estimates(world: World, batches: Mapping[str, Batch], name: str, moments: l
     lines = {}
     for moment in moments:
         values = batch.q[:, np.searchsorted(batch.marks, moment), :, 0]
-        lines[counted(moment, "epoch")] = estimate(values[:, inner])
+        lines[counted(moment, "episode")] = estimate(values[:, inner])
     truth = ("True values", exact_values(world, batch.settings)[inner])
     names = [world.states[state] for state in inner]
     return Plot("State", f"V learned by {name}", inner.tolist(), lines, reference=truth, x_names=names)

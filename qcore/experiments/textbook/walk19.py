@@ -14,8 +14,8 @@ from qcore.runtime.arrays import Floats
 from qcore.text.numerals import counted, short
 
 _WHY = (
-    "With a small n, the reward at an end gets only a few states further in each epoch. With a large n, the target is "
-    "nearly the whole return, which is −1 or 1 by luck, so it takes a small α to average that out."
+    "With a small n, the reward at an end gets only a few states further in each episode. With a large n, the target "
+    "is nearly the whole return, which is −1 or 1 by luck, so it takes a small α to average that out."
 )
 _TICK = 0.05
 
@@ -23,7 +23,7 @@ _TICK = 0.05
 def _walk19(setup: Setup) -> Answer:
     world, epochs, gamma = setup.world, setup.one("epochs"), setup.one("gamma")
     ns, alphas = sorted(set(setup.values["n_step"])), setup.several("alpha")
-    limits.at_most(epochs, limits.SWEEP_RESULTS, "epochs")
+    limits.at_most(epochs, limits.SWEEP_RESULTS, "episodes")
     learners: dict[str, Settings] = {}
     for each in setup.learners(method="td", n_step=ns, alpha=alphas, gamma=gamma).values():
         learners[_name(each.n_step, each.alpha)] = each
@@ -36,7 +36,7 @@ def _walk19(setup: Setup) -> Answer:
     places = {n: int(line.mean.argmin()) for n, line in lines.items()}
     least = {n: errors[n][:, place] for n, place in places.items()}
     best = min(ns, key=lambda n: least[n].mean())
-    finding = f"Over the first {counted(epochs, 'epoch')}, the least error, {interval(estimate(least[best]))}, "
+    finding = f"Over the first {counted(epochs, 'episode')}, the least error, {interval(estimate(least[best]))}, "
     finding += f"is at {_name(best, alphas[places[best]])}."
     ends = [n for n in dict.fromkeys([ns[0], ns[-1]]) if n != best]
     for n in ends:
@@ -46,7 +46,7 @@ def _walk19(setup: Setup) -> Answer:
         finding += " An n in between does significantly better than either extreme."
     why = _WHY if in_between and places[ns[-1]] < places[ns[0]] and gamma == 1 else ""
 
-    title = f"RMS error, first {counted(epochs, 'epoch')}"
+    title = f"RMS error, first {counted(epochs, 'episode')}"
     named = {f"n = {n:,}": line for n, line in lines.items()}
     plot = Plot("Learning rate α", "RMS error", alphas, named, y_range=_range(list(lines.values())))
     rows: list[list[str | Estimate]] = []

@@ -1,4 +1,4 @@
-"""SARSA's finished epochs against its steps, in the windy gridworld."""
+"""SARSA's finished episodes against its steps, in the windy gridworld."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from qcore.text.numerals import counted, short
 _VERDICTS = {0: "the pace does not change significantly", 1: "the curve steepens", -1: "the curve flattens"}
 _WHY = (
     "Every step costs 1, so actions that have been tried look worse than those that have not, and SARSA is pushed "
-    "on until it finds the goal. Its exploring steps keep its epochs longer than the shortest way."
+    "on until it finds the goal. Its exploring steps keep its episodes longer than the shortest way."
 )
 
 
@@ -26,23 +26,23 @@ def _windy(setup: Setup) -> Answer:
     late = since(batch, "epochs", steps - quarter) * quarter
     order = compare(late, early)
     finding = (
-        f"SARSA finishes {interval(estimate(batch.epochs[:, -1]))} epochs in {counted(steps, 'step')}: "
+        f"SARSA finishes {interval(estimate(batch.epochs[:, -1]))} episodes in {counted(steps, 'step')}: "
         f"{short(early.mean(), 3)} in the first {quarter:,} and {short(late.mean(), 3)} in the last, "
         f"so {_VERDICTS[order]}."
     )
     why = ""
     if late.any():
         length = quarter / late.mean()
-        finding += f" By then an epoch takes {short(length, 3)} steps; the shortest way takes {shortest}."
+        finding += f" By then an episode takes {short(length, 3)} steps; the shortest way takes {shortest}."
         if order > 0 and settings.epsilon > 0 and settings.gamma > 0 and length > shortest:
             why = _WHY
     columns = {
-        "Epochs finished": batch.epochs[:, -1],
+        "Episodes finished": batch.epochs[:, -1],
         f"In the first {counted(quarter, 'step')}": early,
         f"In the last {counted(quarter, 'step')}": late,
     }
     table = summary_table({title: {"SARSA": values} for title, values in columns.items()})
-    plot = Plot("Steps", "Epochs finished by SARSA", batch.marks.tolist(), curves(batches, lambda each: each.epochs))
+    plot = Plot("Steps", "Episodes finished by SARSA", batch.marks.tolist(), curves(batches, lambda each: each.epochs))
     return answer_from(setup.world, batches, [plot], table, finding, why, by_steps=True)
 
 

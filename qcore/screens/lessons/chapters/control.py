@@ -68,7 +68,7 @@ CONTROL = Chapter(
     "Sutton and Barto's figures",
     {
         "windy-figure": book_figure(
-            "windy", "Windy grid (example 6.5)", "The line steepens as SARSA finishes its epochs in ever fewer steps."
+            "windy", "Windy grid (example 6.5)", "The line steepens as SARSA finishes its episodes in ever fewer steps."
         ),
         "cliff": Lesson(
             "Cliff (example 6.6)",

@@ -55,7 +55,7 @@ PREDICTION = Chapter(
     "Sutton and Barto's figure",
     {
         "walk-figure": book_figure(
-            "walk", "Random walk (example 6.2)", "Look for the lowest error after 100 epochs: TD's or Monte Carlo's?"
+            "walk", "Random walk (example 6.2)", "Look for the lowest error after 100 episodes: TD's or Monte Carlo's?"
         ),
     },
 )
