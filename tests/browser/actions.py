@@ -58,6 +58,18 @@ def download(page, name):
     return Path(arriving.value.path()).read_text(encoding="utf-8-sig")
 
 
+def pick(page, name):
+    """From the Save menu."""
+    page.locator(".saving > summary").click()
+    click(page, name)
+
+
+def saved(page, name):
+    with page.expect_download() as arriving:
+        pick(page, name)
+    return arriving.value.suggested_filename, Path(arriving.value.path())
+
+
 def drawn(page, figure, trace="numbers"):
     """The text in a figure's SVG, as the visitor reads it."""
     return page.evaluate(_DRAWN, [figure, trace])

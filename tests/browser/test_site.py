@@ -10,12 +10,13 @@ from types import SimpleNamespace
 
 import openpyxl
 import pytest
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 from qcore import Run
 from qcore.screens.catalogue import HOME, SCREENS
 from qcore.screens.lessons.catalogue import LESSONS
-from tests.browser.actions import choose, click, download, fill, go_to, press, step_count, upload
+from tests.browser.actions import choose, click, download, fill, go_to, press, saved, step_count, upload
 from tests.browser.driver import PATIENCE_MS, ROOT, settle
 from tests.browser.static_site import SUB_FOLDER, build_site, serving_files
 from tests.screens.tab import Tab
@@ -128,6 +129,15 @@ def test_saved_runs_pass_both_ways(open_site, visit):
     upload(in_app, "Open a saved run", "run.json", from_site)
     assert ("forced=" in in_app.url, step_count(in_site)) == (True, 900)
     assert (q_table(in_app), q_table(in_site)) == tables
+
+
+def test_pictures_save_as_they_do_in_the_app(open_site, visit):
+    pages = [opening("?world=mitchell&seed=1&step=200") for opening in (open_site, visit)]
+    from_site, from_app = (saved(page, "Save as SVG: Heatmaps")[1].read_bytes() for page in pages)
+    assert from_site == from_app
+    from_site, from_app = (Image.open(saved(page, "Save as PNG: Heatmaps")[1]).convert("RGB") for page in pages)
+    assert (from_site.size, ImageChops.difference(from_site, from_app).getbbox()) == (from_app.size, None)
+    assert len(from_site.getcolors(2**24)) > 10
 
 
 def test_every_lesson_reads_as_it_does_in_the_app(open_site):

@@ -1,6 +1,5 @@
 """What the browser does for the Save menu: PNG, charts and the clipboard."""
 
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -10,20 +9,9 @@ from playwright.sync_api import expect
 from qcore import Run
 from qcore.figures.drawing import SERIES
 from qcore.figures.scenes import steady_scale
-from tests.browser.actions import click, press, step_count
+from tests.browser.actions import pick, press, saved, step_count
 
 LEARNED = "?world=mitchell&seed=1&step=200"
-
-
-def pick(page, name):
-    page.locator(".saving > summary").click()
-    click(page, name)
-
-
-def saved(page, name):
-    with page.expect_download() as arriving:
-        pick(page, name)
-    return arriving.value.suggested_filename, Path(arriving.value.path())
 
 
 def colours(path):
