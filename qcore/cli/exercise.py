@@ -1,6 +1,5 @@
 """Work an exercise: print its key, write its sheet, draw a variant of it, or mark an answer."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -80,10 +79,8 @@ def _exercise(options: Namespace) -> Exercise:
 
 
 def _checked(exercise: Exercise, text: str, kind: Kind | None) -> Checked:
-    episode = re.match(r"\s*([0-9]{1,9})\s*:", text)
-    if episode is None:
-        return exercise.check(text, None, kind)
-    return exercise.check(text[episode.end() :], int(episode[1]), kind)
+    episode, answer = papers.episode_and_answer(text)
+    return exercise.check(answer, episode, kind)
 
 
 def _document(exercise: Exercise) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """What the commands for exercises share: writing a sheet and a key, and printing marks."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -41,6 +42,12 @@ def write_papers(paths: Mapping[str, Path], sheet: Paper, key: Paper, other: str
         writer = _WRITERS.get(path.suffix.lower())
         with writing(path) as file:
             file.write(writer(papers[flag]) if writer else other)
+
+
+def episode_and_answer(text: str) -> tuple[int | None, str]:
+    """An answer may begin with its episode's number and a colon. Without one, it is to the last episode."""
+    episode = re.match(r"\s*([0-9]{1,9})\s*:", text)
+    return (int(episode[1]), text[episode.end() :]) if episode else (None, text)
 
 
 def print_checks(checked: Sequence[Checked], as_json: bool, episode: str) -> int:

@@ -49,8 +49,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="'NAME: 1 0 …'",
         help="your own, with LEFT and RIGHT for each cell; repeat it",
     )
-    add("--check", action="append", default=[], metavar="TRIAL:W0,W1,…", help="mark these weights, and show no key")
-    add("--check-q", action="append", default=[], metavar="TRIAL:Q,Q,…", help="mark these Q values, and show no key")
+    add("--check", action="append", default=[], metavar="[TRIAL:]W0,W1,…", help="mark these weights, and show no key")
+    add("--check-q", action="append", default=[], metavar="[TRIAL:]Q,Q,…", help="mark these Q values, and show no key")
     add("--train", metavar="N", help="let the learner choose its own actions for N trials")
     add("--strategy", help="for --train: max-first, random, weighted (default) or epsilon-greedy")
     add("-k", help="for --train")
@@ -80,10 +80,9 @@ def main(options: Namespace) -> int:
         if trial.note:
             note(trial.note)
     kinds: dict[Literal["weights", "q"], list[str]] = {"weights": options.check, "q": options.check_q}
-    answers = [(kind, *text.partition(":")[::2]) for kind, texts in kinds.items() for text in texts]
+    answers = [(kind, *papers.episode_and_answer(text)) for kind, texts in kinds.items() for text in texts]
     checked = [
-        check_answer(text, parse_whole(at, "The trial before the colon"), kind, problem, trials)
-        for kind, at, text in answers
+        check_answer(text, len(worked) if at is None else at, kind, problem, trials) for kind, at, text in answers
     ]
     if paths:
         sheet, key = worksheet.sheet(problem, worked), worksheet.key(problem, worked)

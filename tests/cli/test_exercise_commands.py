@@ -11,6 +11,12 @@ def test_trials_exits_with_1_on_a_wrong_or_incomplete_answer(qlearn, answer, sta
     assert qlearn("trials", "--check", answer).status == status
 
 
+@pytest.mark.parametrize("answer", ["0.167 0.075 0 0.093 -0.001", "w0: 0.167 w2: 0", "0.075 0.075 0 0 0"])
+def test_an_answer_without_a_trial_is_to_the_last(qlearn, answer):
+    unnumbered, last, first = (qlearn("trials", "--check", trial + answer).out for trial in ("", "2: ", "1: "))
+    assert unnumbered == last != first
+
+
 @pytest.mark.parametrize(
     "flags",
     [
