@@ -29,7 +29,7 @@ class Visitor:
         self._seen = 0
         self.wants_tick = False
 
-    async def open(self, page: str, query: str) -> "Visitor":
+    async def open(self, page: str, query: str) -> Visitor:
         self._page = page or "step_through"
         message = BackMsg()
         message.rerun_script.page_name = page

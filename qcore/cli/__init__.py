@@ -13,6 +13,10 @@ from typing import NoReturn
 
 from qcore.errors import InputError, listed, quoted
 from qcore.text.typed_numbers import plain_signs
+lazy from qcore.cli.flags import input_files
+lazy from qcore.cli.output import checked_stdout, discard_stdout
+lazy from qcore.worlds import LIBRARY_SUFFIXES
+lazy from qcore.worlds.library import header_of, supervised
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
@@ -54,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _load_quickly() -> None:
     """What importing makes never dies. Collecting it, on the way and at the exit, would be a fifth of a short run.
 
-    That is why this module imports the rest of Qstep only inside its functions.
+    That is why this module imports the rest of Qstep lazily.
     """
     gc.disable()
     importlib.import_module("qcore.cli.flags")
@@ -64,8 +68,6 @@ def _load_quickly() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Carry out one command line, and return its exit status."""
-    from qcore.cli.output import checked_stdout, discard_stdout
-
     try:
         with checked_stdout():
             status = _dispatch(list(arguments))
@@ -83,9 +85,6 @@ def run(arguments: Sequence[str]) -> int:
 
 def _dispatch(arguments: list[str]) -> int | None:
     """A command that marks something returns its exit status."""
-    from qcore.cli.flags import input_files
-    from qcore.worlds import LIBRARY_SUFFIXES
-
     name = arguments[0] if arguments and not arguments[0].startswith("-") else None
     if name is not None and name not in COMMANDS:
         raise InputError(f"There is no command {quoted(name)}. The commands are {listed(COMMANDS)}.")
@@ -105,8 +104,6 @@ def _dispatch(arguments: list[str]) -> int | None:
     source = str(getattr(options, "world", ""))
     options.world_files = [source, *input_files(options)]  # which no output may replace
     if name not in ("app", "site") and source.lower().endswith(LIBRARY_SUFFIXES):
-        from qcore.worlds.library import header_of, supervised
-
         options.world_files.append(str(header_of(source, options.header)))
         return supervised(options.world, options.header, lambda world: main_of(_with_world(options, world)))
     return main_of(options)

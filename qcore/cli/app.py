@@ -5,8 +5,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+lazy from streamlit.web.cli import main as streamlit
+
 from qcore.cli import flags, offers
 from qcore.errors import InputError
+lazy from qcore.hosts.streamlit.server import stay_offline
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -35,10 +38,6 @@ def main(options: Namespace) -> None:
         print(
             f"Others on this network can open http://{socket.gethostname()}:{port}. There is no login.", file=sys.stderr
         )
-
-    from streamlit.web.cli import main as streamlit
-
-    from qcore.hosts.streamlit.server import stay_offline
 
     stay_offline()
     # In a wheel the app lies inside the package; in a checkout, beside it.

@@ -17,6 +17,7 @@ from qcore.runtime.workers import available_cores
 from qcore.text.typed_numbers import parse_whole, require_whole
 from qcore.worlds import load_world
 from qcore.worlds.world import World
+lazy from qcore.worlds.library import surveyed
 
 _STRATEGY_HELP = {
     "max-first": "max-first exploration",
@@ -119,8 +120,6 @@ def table_world_from(options: Namespace) -> World:
     world = world_from(options)
     if world.library is None:
         return world
-    from qcore.worlds.library import surveyed
-
     return surveyed(world)
 
 

@@ -12,6 +12,7 @@ from qcore.screens.exercises.offered import student_options
 from qcore.text.files import naming
 from qcore.worlds import LIBRARY_SUFFIXES, load_world
 from qcore.worlds.world import World
+lazy from qcore.worlds.library import supervised, surveyed
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -37,8 +38,6 @@ def offer_all(options: Namespace) -> None:
 def _world(source: str, header: str | None) -> World:
     if not source.lower().endswith(LIBRARY_SUFFIXES):
         return load_world(source)
-    from qcore.worlds.library import supervised, surveyed
-
     # Visitors get a table, so native code never runs in the server.
     about = "The usual moves of a C library, surveyed beforehand. Mismoves follow Qstep's rule."
     return replace(supervised(source, header, surveyed), description=about)

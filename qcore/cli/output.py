@@ -11,6 +11,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from qcore.errors import InputError
 from qcore.runtime.watching import OnProgress
 from qcore.text.files import require_writable
@@ -35,7 +37,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     cells = [list(map(str, row)) for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for first, *rest in cells:
-        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:], strict=True)]).rstrip())
 
 
 def output_path(text: str, *inputs: str | None) -> Path:
@@ -85,8 +87,6 @@ def progress_bar() -> Iterator[OnProgress]:
 
     def report(share: float) -> None:
         if not bars and time.monotonic() - started > _QUIET_SECONDS and sys.stderr.isatty():
-            from tqdm import tqdm
-
             bars.append(tqdm(total=1.0, initial=share, leave=False, bar_format="{l_bar}{bar}| {remaining} left"))
         for bar in bars:
             bar.update(min(1.0, share) - bar.n)

@@ -3,16 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from qcore.cli.output import note, output_path, progress_bar
 from qcore.errors import InputError, quoted
 from qcore.runs.run import Run
 from qcore.text.typed_numbers import parse_whole
-
-if TYPE_CHECKING:
-    from qcore.diagram import Diagram
-    from qcore.planning.solution import Solution
+lazy from qcore.diagram import Diagram
+lazy from qcore.figures import saving
+lazy from qcore.planning.solution import Solution
 
 _DETAILS = {
     "steps": ("FIRST:LAST[:EVERY]", "a GIF's frames (default: every step, or 100 of more than 200)"),
@@ -51,8 +50,6 @@ def checked(options: Namespace, run: Run | None, *inputs: str | None) -> Request
             if getattr(options, f"picture_{name}") is not None:
                 note(f"--picture-{name} has no effect without --picture.")
         return None
-    from qcore.figures import saving
-
     request = Request(
         output_path(options.picture, *options.world_files, *inputs),
         None if options.picture_steps is None else _parse_steps(options.picture_steps),
@@ -71,12 +68,9 @@ def is_gif(request: Request | None) -> bool:
     return request is not None and request.path.suffix.lower() == ".gif"
 
 
-def write(request: Request | None, subject: "Run | Solution | Diagram") -> None:
+def write(request: Request | None, subject: Run | Solution | Diagram) -> None:
     if request is None:
         return
-    from qcore.figures import saving
-    from qcore.planning.solution import Solution
-
     if isinstance(subject, Run) and request.steps and request.steps[-1] > subject.steps:
         raise InputError(
             f"--picture-steps goes on to step {request.steps[-1]:,}, but the run ends at {subject.steps:,}."

@@ -11,6 +11,7 @@ from qcore.planning.solve import METHODS, Solution, solve
 from qcore.text.numerals import counted, fixed, short
 from qcore.text.typed_numbers import parse_whole
 from qcore.worlds.summary import called
+lazy from qcore.worlds.library import surveyed
 
 _PLACES = 4
 
@@ -38,8 +39,6 @@ def main(options: Namespace) -> None:
     world = flags.world_from(options)
     settings = flags.settings_from(options, world, uses_seed=False)
     if world.library is not None:
-        from qcore.worlds.library import surveyed
-
         if not settings.deterministic:
             raise InputError("A C library does not tell the odds of its mismoves, so it can be solved only under -d.")
         world = surveyed(world)

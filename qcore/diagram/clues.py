@@ -17,9 +17,9 @@ from qcore.worlds.world import MOVES
 _COMPASS = dict(zip(("north", "south", "west", "east"), MOVES.values(), strict=True))
 _DIRECTIONS = MOVES | _COMPASS | {name[0]: step for name, step in (MOVES | _COMPASS).items()}
 
-Pair = tuple[int, int]
-Across = Mapping[tuple[int, int], list[tuple[int, int]]]
-Steps = Mapping[tuple[int, int], str]  # the action that takes one state to another, where just one does
+type Pair = tuple[int, int]
+type Across = Mapping[tuple[int, int], list[tuple[int, int]]]
+type Steps = Mapping[tuple[int, int], str]  # the action that takes one state to another, where just one does
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Sighting:
     one_way: tuple[Pair, ...] = ()  # moves that the state they lead to has no action to undo
     final: bool = True  # the counts rule out any further edge
 
-    def on(self, graph: nx.Graph) -> "Sighting":
+    def on(self, graph: nx.Graph) -> Sighting:
         """For the same states with fewer edges."""
         return replace(self, steps=tuple(step for step in self.steps if graph.has_edge(*step[0])))
 

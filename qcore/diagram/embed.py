@@ -142,7 +142,7 @@ class _Search:
         self.cells[state], self._occupants[cell] = cell, state
         extent = self.lattice.extent(cell)
         low, high = self._bounds[-1] if self._bounds else (extent, extent)
-        self._bounds.append((tuple(map(min, low, extent)), tuple(map(max, high, extent))))
+        self._bounds.append((tuple(map(min, low, extent, strict=True)), tuple(map(max, high, extent, strict=True))))
         changes.append((state, self._set(state, None)))
         if self.lattice.box:
             sides = sorted(last - first + 1 for first, last in zip(*self._bounds[-1], strict=True))

@@ -48,10 +48,10 @@ class Counts(NamedTuple):
     keys: Integers  # of the moves seen, rising: (state × width + action) × states + next state
     totals: Floats  # for each: its times, its rewards, and the times that it ended the epoch
 
-    def has_all_of(self, other: "Counts") -> bool:
+    def has_all_of(self, other: Counts) -> bool:
         return bool(np.isin(other.keys, self.keys, assume_unique=True).all())
 
-    def plus(self, more: "Counts") -> "Counts":
+    def plus(self, more: Counts) -> Counts:
         places = np.searchsorted(self.keys, more.keys)
         is_new = np.append(self.keys, -1)[places] != more.keys
         keys = np.insert(self.keys, places[is_new], more.keys[is_new])
@@ -59,7 +59,7 @@ class Counts(NamedTuple):
         totals[places + np.cumsum(is_new) - is_new] += more.totals
         return Counts(keys, totals)
 
-    def only(self, places: Flags | Integers) -> "Counts":
+    def only(self, places: Flags | Integers) -> Counts:
         return Counts(self.keys[places], self.totals[places])
 
 

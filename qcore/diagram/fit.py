@@ -33,7 +33,7 @@ class Fit:
         """How much must be added to the shape's name to describe it. Wrapping round counts as one."""
         return self.walls + self.holes + bool(self.lattice.columns)
 
-    def measured_on(self, graph: nx.Graph, seen: clues.Sighting) -> "Fit":
+    def measured_on(self, graph: nx.Graph, seen: clues.Sighting) -> Fit:
         """The same cells, for a graph with other edges."""
         return measured(self.cells, Puzzle(neighbour_sets(graph), seen.loose, []), self.lattice, self.from_clues)
 
@@ -228,7 +228,7 @@ def _outline_gaps(fit: Fit) -> int:
     """Empty cells within the narrowest bounds that hold all states, along each of the lattice's directions."""
     extent = fit.lattice.extent
     spans = [range(min(values), max(values) + 1) for values in zip(*map(extent, fit.cells.values()), strict=True)]
-    inside = [cell for cell in product(spans[0], spans[1]) if all(map(contains, spans, extent(cell)))]
+    inside = [cell for cell in product(spans[0], spans[1]) if all(map(contains, spans, extent(cell), strict=True))]
     return len(inside) - len(fit.cells)
 
 

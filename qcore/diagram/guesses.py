@@ -13,7 +13,7 @@ from qcore.diagram.lattices import Lattice
 from qcore.errors import listed
 from qcore.text.numerals import counted
 
-Size = tuple[int, int]
+type Size = tuple[int, int]
 
 TITLES = {
     "line": "a line",

@@ -18,7 +18,7 @@ from qcore.runs.run import Run
 from qcore.text.numerals import counted
 from qcore.worlds.shapes import Point
 
-Edge = tuple[str, str]
+type Edge = tuple[str, str]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
-Cell = tuple[int, int]
-Placement = dict[int, Cell]
+type Cell = tuple[int, int]
+type Placement = dict[int, Cell]
 
 _SQUARE = ((0, 1), (1, 0), (0, -1), (-1, 0))
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from qcore.errors import InputError, quoted
 from qcore.worlds.shapes import Point
 
-Places = Mapping[str, Point]
+type Places = Mapping[str, Point]
 
 SNAPS = {"square": "Snap to squares", "triangular": "Snap to triangles", "none": "No snapping"}
 ROW_HEIGHT = math.sqrt(3) / 2  # of the triangular lattice

@@ -8,7 +8,7 @@ from statistics import median
 
 from qcore.diagram.experience import Move
 
-Choice = tuple[str, str]  # a state and one of its actions
+type Choice = tuple[str, str]  # a state and one of its actions
 
 _WELL_TRIED = 8
 TRULY_TIED = 100  # tries, after which a close call is taken for a tie

@@ -28,7 +28,7 @@ from qcore.text.numerals import counted
 from qcore.text.typed_numbers import parse_whole, require_whole
 from qcore.worlds.transitions import ACTION, STATE
 
-Kind = Literal["weights", "values"]
+type Kind = Literal["weights", "values"]
 
 _WORDING = ("title", "question", "form", "variant")
 
@@ -57,11 +57,11 @@ class Exercise:
         self.task = self._original.variants.numbered(self.variant) if self.variant else self._original.task
 
     @classmethod
-    def from_parameters(cls, parameters: Mapping[str, str]) -> "Exercise":
+    def from_parameters(cls, parameters: Mapping[str, str]) -> Exercise:
         return cls(**checked_texts(parameters))
 
     @classmethod
-    def from_toml(cls, text: str) -> "Exercise":
+    def from_toml(cls, text: str) -> Exercise:
         return cls(**parse_toml(text))
 
     def parameters(self) -> dict[str, str]:
@@ -70,7 +70,7 @@ class Exercise:
     def toml(self) -> str:
         return format_toml(self.texts)
 
-    def changed(self, **changes: Any) -> "Exercise":
+    def changed(self, **changes: Any) -> Exercise:
         """None takes a key away."""
         return Exercise(**self.texts | {name.removesuffix("_"): value for name, value in changes.items()})
 

@@ -9,7 +9,7 @@ from qcore.exercises.simplex import INFEASIBLE, OUT_OF_TIME, SOLVED, Result, lea
 from qcore.runtime.arrays import Floats
 
 # Each row of a way is a lead: its product with the weights must be above 0. One way of each demand must be met.
-Demands = Mapping[int, Sequence[Floats]]
+type Demands = Mapping[int, Sequence[Floats]]
 
 MOST_PROGRAMS = 1_500
 _MOST_CELLS = 300_000_000  # rows x weights, over all programs

@@ -12,7 +12,7 @@ from qcore.exercises.twists import Rounding
 from qcore.text.typed_lists import Typed, parse_list
 from qcore.text.typed_numbers import require_whole
 
-Verdict = Literal["right", "last digit", "wrong"]
+type Verdict = Literal["right", "last digit", "wrong"]
 
 FEWEST_PLACES = 2  # that a bare 0 or 7 is taken to mean, and that anyone rounds to along the way
 _MOST_PLACES = 12

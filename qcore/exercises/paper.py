@@ -39,7 +39,7 @@ class Table(NamedTuple):
         columns = zip(self.header, *self.rows, strict=True)
         return [min(_WIDEST_COLUMN, max(map(text_width, column))) + _PADDING for column in columns]
 
-    def pieces(self) -> list["Table"]:
+    def pieces(self) -> list[Table]:
         """Tables that each fit the page. Every one repeats the columns that name a row."""
         widths, keys = self.widths, list(range(self.keys))
         groups = [keys[:]]
@@ -66,14 +66,14 @@ class NewPage(NamedTuple):
     title: str
 
 
-Block = Heading | Paragraph | Lines | Table | Room | NewPage
+type Block = Heading | Paragraph | Lines | Table | Room | NewPage
 
 
 class Paper(NamedTuple):
     title: str
     blocks: Sequence[Block]
 
-    def followed_by(self, other: "Paper", title: str) -> "Paper":
+    def followed_by(self, other: Paper, title: str) -> Paper:
         return Paper(self.title, [*self.blocks, NewPage(title), *other.blocks])
 
     def html(self) -> str:

@@ -99,7 +99,7 @@ def _count_actions(world: World) -> int:
 
 class _SlippingRule(NamedTuple):
     base: Rule
-    slipper: "_Slipper"
+    slipper: _Slipper
 
     def learn(self, agent: Agent, move: Transition) -> None:
         self.slipper.learn(self.base, agent, move)

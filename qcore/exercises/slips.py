@@ -54,7 +54,7 @@ class Slip(Enum):
     WRONG_ALPHA = "α was {fitted}. Here it is {alpha}"
 
 
-Slips = tuple[Slip, ...]
+type Slips = tuple[Slip, ...]
 
 FITTED = {Slip.WRONG_ALPHA: "alpha", Slip.WRONG_GAMMA: "gamma"}  # the setting that is fitted to a log for each
 

@@ -27,7 +27,7 @@ class Standing(NamedTuple):
     values: Floats
     weights: tuple[float, ...]
 
-    def is_like(self, other: "Standing") -> bool:
+    def is_like(self, other: Standing) -> bool:
         pairs = (self.values, other.values), (self.weights, other.weights)
         return all(np.allclose(own, others, rtol=1e-11, atol=1e-14) for own, others in pairs)
 
@@ -38,7 +38,7 @@ class Task:
     settings: Settings
     ends: tuple[int, ...]  # the steps taken when each episode is over
     episode: str = "episode"  # what one is called
-    misreadings: Mapping[Slip, "Task"] = field(default_factory=dict)  # for slips that lead to other episodes
+    misreadings: Mapping[Slip, Task] = field(default_factory=dict)  # for slips that lead to other episodes
     changes: tuple[Event, ...] = ()
 
     @cached_property
@@ -50,7 +50,7 @@ class Task:
     def features(self) -> FeatureTable | None:
         return feature_table(self.log, self.settings) if self.settings.has_features else None
 
-    def as_read(self, slips: Slips) -> "Task":
+    def as_read(self, slips: Slips) -> Task:
         return next((self.misreadings[slip] for slip in slips if slip in self.misreadings), self)
 
     def learner(self, slips: Slips = (), rounding: Rounding | None = None) -> Learner:

@@ -15,7 +15,7 @@ from qcore.text.numerals import counted, short
 from qcore.text.sheet import format_rows
 from qcore.worlds.world import World
 
-Measure = Callable[[Batch], Floats]
+type Measure = Callable[[Batch], Floats]
 AVERAGES: dict[str, Measure] = {
     "Reward per epoch": lambda batch: batch.reward_per_epoch,
     "Steps per epoch": lambda batch: batch.steps_per_epoch,

@@ -19,7 +19,7 @@ from qcore.text.typed_numbers import require_whole
 from qcore.worlds import load_world
 from qcore.worlds.world import World
 
-Lists = Mapping[str, Sequence[Any]]
+type Lists = Mapping[str, Sequence[Any]]
 
 # All that an experiment may have a list of: how long it runs, and the learner's settings.
 LISTABLE = {

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-Figure = dict[str, Any]
-Part = dict[str, Any]
-Point = tuple[float, float]
+type Figure = dict[str, Any]
+type Part = dict[str, Any]
+type Point = tuple[float, float]
 
 # Almost black. Exactly this colour becomes the theme's text colour: by svg.py, or in charts by the style sheet.
 INK = "#010203"

@@ -17,7 +17,7 @@ _CLOSE_SPAN, _MOST_NAMED = 8, 100
 CELL, EDGE, WIND_STRIP = 100, 4, 44
 WALL_COLOUR, CLIFF_COLOUR, JUMP_COLOUR = "#5b6070", "#4a2c22", "#7a3fc4"
 
-_Label = tuple[Point, str, float, str]  # its place, words, size and colour
+type _Label = tuple[Point, str, float, str]  # its place, words, size and colour
 
 
 def cell_centre(row: int, column: int) -> Point:

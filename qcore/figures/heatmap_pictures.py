@@ -13,7 +13,7 @@ from qcore.runs.run import Run
 from qcore.worlds.summary import called
 from qcore.worlds.world import World
 
-Headings = tuple[str, str | None]  # V's and Q's. Without the second, there is no Q to show.
+type Headings = tuple[str, str | None]  # V's and Q's. Without the second, there is no Q to show.
 
 VIEWS = {
     "values": ("V, with the greedy actions", "Q, one entry for each action"),

@@ -33,7 +33,7 @@ class Drawing(NamedTuple):
     height: float
 
     @classmethod
-    def of(cls, heading: str, figure: Figure) -> "Drawing":
+    def of(cls, heading: str, figure: Figure) -> Drawing:
         return cls(heading, svg.contents(figure), figure["layout"]["width"], figure["layout"]["height"])
 
 

@@ -28,7 +28,7 @@ _QUICKLY_SOLVED = 4000  # entries of the Q table
 NOT_YET = "The exact values are still being worked out."
 
 # Gets a key and the work, and gives the work's result or NOT_YET.
-Solver = Callable[[Hashable, Callable[[OnProgress], Solution | str]], Solution | str]
+type Solver = Callable[[Hashable, Callable[[OnProgress], Solution | str]], Solution | str]
 _solver: ContextVar[Solver | None] = ContextVar("solver", default=None)
 
 

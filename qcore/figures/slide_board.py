@@ -24,7 +24,7 @@ _MOST_NAMED_TOGETHER = 3
 _ROOMY = 900  # pixels
 
 # For each link, what its arrows say and the actions that say it.
-Arrows = dict[Link, dict[str, list[int]]]
+type Arrows = dict[Link, dict[str, list[int]]]
 
 
 def fits_a_slide(world: World) -> bool:

@@ -13,7 +13,7 @@ from qcore.figures.drawing import Point
 from qcore.runtime.arrays import Floats
 
 RADIUS = 50
-Link = tuple[int, int]  # from one state to another, or to itself
+type Link = tuple[int, int]  # from one state to another, or to itself
 
 _STEP, _LANE, _GAP = 270, 13, 9
 _STRETCHES = (1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4, 3.0)

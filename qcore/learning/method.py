@@ -92,7 +92,7 @@ class Method(ABC):
         """The terms of a target that is a sum, from the memory as the step left it."""
         return ()
 
-    def remark(self, updates: Sequence[Update], move: "Moved") -> str:
+    def remark(self, updates: Sequence[Update], move: Moved) -> str:
         """What a step did beyond, or instead of, one plain update."""
         if not updates:
             return "The log does not tell the next action, so this row updates nothing."

@@ -171,7 +171,7 @@ class TableOrName(Kind):
         return "own table" if self.is_table(value) else self.titles.get(value) or super().title(value)
 
 
-Group = Literal["world", "learner", "method", "more"]
+type Group = Literal["world", "learner", "method", "more"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -52,7 +52,7 @@ def _declare(default: Any, label: str, about: str, kind: Kind, group: Group = "m
     return field(default=default, metadata={"declared": Parameter(label, about, kind, group, **details)})
 
 
-def _no_mismoves(settings: "Settings", world: World) -> str:
+def _no_mismoves(settings: Settings, world: World) -> str:
     if world.script is not None:
         return "a log has its own moves"
     if world.is_random:
@@ -60,27 +60,27 @@ def _no_mismoves(settings: "Settings", world: World) -> str:
     return "a deterministic world (-d) has no mismoves" if settings.deterministic else ""
 
 
-def _no_choices(settings: "Settings", world: World) -> str:
+def _no_choices(settings: Settings, world: World) -> str:
     return "a log has its own actions" if world.script is not None and not settings.learner.reads_chances else ""
 
 
-def _no_cap(settings: "Settings", world: World) -> str:
+def _no_cap(settings: Settings, world: World) -> str:
     return "a log has its own epochs" if world.script is not None else ""
 
 
-def _no_draws(settings: "Settings", world: World) -> str:
+def _no_draws(settings: Settings, world: World) -> str:
     return "nothing is drawn in this replay" if world.script is not None and not settings.learner.draws else ""
 
 
-def _no_traces(settings: "Settings", world: World) -> str:
+def _no_traces(settings: Settings, world: World) -> str:
     return "" if settings.lambda_ else "there are traces only if λ (--lambda) is above 0"
 
 
-def _no_features(settings: "Settings", world: World) -> str:
+def _no_features(settings: Settings, world: World) -> str:
     return "" if settings.has_features else "only features (--features) have weights"
 
 
-def _no_table(settings: "Settings", world: World) -> str:
+def _no_table(settings: Settings, world: World) -> str:
     return "features start from their weights (--weights)" if settings.has_features else ""
 
 
@@ -261,7 +261,7 @@ class Settings:
             raise InputError("First weights (--weights) need features (--features). A table starts from --q0.")
 
     @classmethod
-    def for_world(cls, world: World, /, **given: Any) -> "Settings":
+    def for_world(cls, world: World, /, **given: Any) -> Settings:
         """Settings from keywords. One that is missing or None takes the world's default or ours."""
         chosen = {parameter_named(name).name: value for name, value in given.items() if value is not None}
         if chosen.get("deterministic") and world.is_random:
@@ -283,7 +283,7 @@ class Settings:
         chosen.setdefault("seed", new_seed())
         return cls(**chosen)
 
-    def changed(self, world: World, /, **changes: Any) -> "Settings":
+    def changed(self, world: World, /, **changes: Any) -> Settings:
         """These settings with some changed. What the change leaves without meaning goes back to its default."""
         changes = {parameter_named(name).name: value for name, value in changes.items()}
         _choose_strategy(changes)
@@ -329,7 +329,7 @@ class Settings:
                 groups["more" if parameter.group == "method" and is_aside else parameter.group].append(parameter)
         return groups
 
-    def without_idle(self, world: World) -> "Settings":
+    def without_idle(self, world: World) -> Settings:
         """The same learner, with the defaults for the strategies that it does not follow."""
         idle = [name for name, parameter in PARAMETERS.items() if parameter.strategy and self.why_idle(name, world)]
         unused: dict[str, Any] = {name: _DEFAULTS[name] for name in idle if getattr(self, name) != _DEFAULTS[name]}

@@ -72,4 +72,4 @@ class Linear(NamedTuple):
             self.weights[self.features[place]] += weight_change(alpha, td_error, self.amounts[place])
 
 
-Values = Tabular | Linear
+type Values = Tabular | Linear

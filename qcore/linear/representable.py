@@ -10,7 +10,7 @@ from qcore.exercises.inequalities import Search, UndecidedError
 from qcore.linear.features import ACTIONS, LEFT, RIGHT
 from qcore.linear.problem import Problem
 
-Route = dict[int, int]  # cell: the action that must have the strictly higher Q
+type Route = dict[int, int]  # cell: the action that must have the strictly higher Q
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Dynamics(NamedTuple):
     next_states: Integers
 
     @classmethod
-    def of(cls, table: Table, gamma: float) -> "Dynamics":
+    def of(cls, table: Table, gamma: float) -> Dynamics:
         shape = (len(table.action_counts), -1, table.chances.shape[1])
         chances = table.chances.reshape(shape)
         terminals = table.terminals.reshape(shape)
@@ -41,7 +41,7 @@ class Dynamics(NamedTuple):
         )
 
     @classmethod
-    def of_world(cls, world: World, gamma: float, p: float) -> "Dynamics":
+    def of_world(cls, world: World, gamma: float, p: float) -> Dynamics:
         if not world.has_model:
             raise InputError(f"{world.name} has no table of transitions, so its exact values are not known.")
         return cls.of(world.table(p), gamma)
@@ -66,7 +66,7 @@ class Dynamics(NamedTuple):
         states, chosen = states[rows], chosen[rows]
         return states, chosen, self.next_states[states, chosen, slots], chances[rows, slots]
 
-    def copies(self, count: int) -> "Dynamics":
+    def copies(self, count: int) -> Dynamics:
         """One world made of several separate copies of this one."""
         arrays: list[Any] = [np.concatenate([array] * count) for array in self[1:]]
         arrays[-1] += np.repeat(np.arange(count) * len(self.legal), len(self.legal))[:, None, None]

@@ -18,11 +18,11 @@ class Solution:
     values: Floats
     optimal: Flags  # the best actions by `q`
     chances: Floats | None = None  # of the policy that these are the values of, if one was evaluated
-    steps: tuple["Solution", ...] = ()  # each policy or sweep, if a method was named
+    steps: tuple[Solution, ...] = ()  # each policy or sweep, if a method was named
     note: str = ""  # why some values are NaN, or why the last step differs from them
 
     @classmethod
-    def of(cls, world: World, values: Values, chances: Floats | None = None, partial: bool = False) -> "Solution":
+    def of(cls, world: World, values: Values, chances: Floats | None = None, partial: bool = False) -> Solution:
         """Refuses values that are not all finite, unless `partial` is set and those of the start are."""
         note = values.fault.describe(world) if values.fault else ""
         solution = cls(world, values.q, values.v, values.ties, chances, note=note)

@@ -42,7 +42,7 @@ MOST_SWEEPS = 1_000_000
 MOST_LISTED_STEPS = 50_000
 MOST_LISTED_VALUES = 5_000_000  # steps x states x actions
 
-Policy = str | PathLike[str] | Mapping[Any, Any]
+type Policy = str | PathLike[str] | Mapping[Any, Any]
 
 
 def solve(

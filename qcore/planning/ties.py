@@ -13,7 +13,8 @@ SETTLED = 1e-9  # the share of the largest value that a sweep may still change
 
 def nearly_best(q: Floats, legal: Flags) -> Flags:
     """The best actions of a computed table, in which true ties differ by rounding."""
-    return legal & np.isclose(q, best_values(q, legal)[:, None], rtol=1e-9, atol=1e-13 * np.abs(q).max())
+    is_near: Flags = np.isclose(q, best_values(q, legal)[:, None], rtol=1e-9, atol=1e-13 * np.abs(q).max())
+    return legal & is_near
 
 
 def tied_best(dynamics: Dynamics, q: Floats, errors: Floats) -> Flags:

@@ -81,7 +81,7 @@ class Effort:
         if self.progress:
             self.progress(1)
 
-    def share(self, number: int, parts: int) -> "Effort":
+    def share(self, number: int, parts: int) -> Effort:
         """For one of several equal parts of a job."""
         report = self.progress
         progress = None if report is None else lambda done: report((number + done) / parts)

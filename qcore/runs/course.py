@@ -76,7 +76,7 @@ class Course:
                 pause = min(pause, ordered[place].before)
         return pause
 
-    def branch(self, step: int, new: Sequence[Event], furthest: int) -> "Course":
+    def branch(self, step: int, new: Sequence[Event], furthest: int) -> Course:
         """With new events after this many steps, in place of those up to `furthest`. Any still to come stay."""
         replaced = {ACTION, *(event.name for event in new)}
         kept = [event for event in self.events_at(step) if event.name not in replaced]

@@ -71,7 +71,7 @@ class Learner:
         self.progress = memory.record("progress", Progress)
         self._by_stage: dict[int, _Assembled] = {}
 
-    def over(self, memory: Memory) -> "Learner":
+    def over(self, memory: Memory) -> Learner:
         """The same learner, standing where a copy of this memory does."""
         return Learner(self.course, self.engine, memory.copy(), *self._sizes)
 

@@ -50,7 +50,7 @@ def unpack(name: str, text: str) -> str:
         unpacked = unpacker.decompress(data or base64.urlsafe_b64decode(text[2:] + "=="), _UNPACKED_BYTES)
         if unpacker.eof:
             return unpacked.decode()
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         pass
     raise InputError(f"Its {name} is damaged. Was the link cut short?")
 

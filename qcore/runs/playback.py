@@ -23,7 +23,7 @@ _BLOCK = 16_384
 _TELLING_WORK = 500  # in steps of Q-learning; any less may be one unlucky epoch
 _NO_ROWS = np.zeros((0, ROW_COLUMNS))
 
-OnSteps = Callable[[Floats], object]
+type OnSteps = Callable[[Floats], object]
 
 
 class Playback:

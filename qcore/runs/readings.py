@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,6 @@ from qcore.runtime.arrays import Floats, Integers
 from qcore.text.numerals import short
 from qcore.worlds.transitions import REWARD
 from qcore.worlds.world import World
-
-_Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
 
 # An estimate this many times beyond the largest possible value has run away.
 RUNAWAY = 20
@@ -223,7 +221,7 @@ class Readings(ABC):
         return reward * horizon + float(np.abs(first_estimates(world, settings)).max())
 
 
-def _read_only(array: _Array) -> _Array:
+def _read_only[Array: np.ndarray[Any, Any]](array: Array) -> Array:
     """It is a copy, so writing to it would change nothing."""
     array.flags.writeable = False
     return array

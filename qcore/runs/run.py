@@ -26,7 +26,7 @@ from qcore.worlds.world import World
 
 __all__ = ["FOREVER", "Run", "Watcher"]
 
-Watcher = Callable[["Run"], object]
+type Watcher = Callable[["Run"], object]
 
 
 class Run(Readings):
@@ -123,7 +123,7 @@ class Run(Readings):
         twin._playback = self._playback.copy()
         return twin
 
-    def become(self, other: "Run") -> None:
+    def become(self, other: Run) -> None:
         """Be that run from now on, as when a notebook's stepper starts a new one. The two then move together."""
         vars(self).update(vars(other))
 

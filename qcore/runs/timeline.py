@@ -58,7 +58,7 @@ class Timeline:
         if self._near[0] > step:
             self._near = 0, self._checkpoints[0]
 
-    def copy(self) -> "Timeline":
+    def copy(self) -> Timeline:
         twin = copy.copy(self)
         twin._checkpoints = list(self._checkpoints)
         return twin

@@ -10,7 +10,7 @@ from qcore.runs.step import Step
 from qcore.text.numerals import counted
 
 # The same update as a weighted mean of the old value and the target, or as a step along the TD error.
-Form = Literal["blend", "error"]
+type Form = Literal["blend", "error"]
 FORMS = {"blend": "(1 − α) · old + α · target", "error": "old + α · (target − old)"}
 
 _ARROW = Term("←")

@@ -15,15 +15,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from qcore.runtime.arrays import ForwardArray
 from qcore.runtime.memory import release_freed_memory
 from qcore.runtime.records import as_array
-
-_Marked = TypeVar("_Marked")
 
 # Nothing allocates, so reference counting can go; it would cost more than the learning.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -34,15 +32,15 @@ _stand_ins: dict[Any, Any] = {}
 _lock = threading.Lock()
 
 
-def compilable(function_or_class: _Marked) -> _Marked:
+def compilable[Marked](function_or_class: Marked) -> Marked:
     _unregistered.append(function_or_class)
     return function_or_class
 
 
-def compiled_as(stand_in: Callable[..., Any]) -> Callable[[_Marked], _Marked]:
+def compiled_as[Marked](stand_in: Callable[..., Any]) -> Callable[[Marked], Marked]:
     """For a function that machine code does another way."""
 
-    def mark(function: _Marked) -> _Marked:
+    def mark(function: Marked) -> Marked:
         _stand_ins[function] = stand_in
         return compilable(function)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from qcore.runtime.compiling import has_numba
 
-Engine = Literal["auto", "interpreted", "compiled"]
+type Engine = Literal["auto", "interpreted", "compiled"]
 
 # In steps of Q-learning, for one call: short enough that Ctrl-C and Cancel are noticed within a blink.
 INTERPRETED_SLICE, COMPILED_SLICE = 4096, 2_000_000

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from qcore.runtime.arrays import Floats, Integers
 from qcore.runtime.records import Record, records_in
 
-_Record = TypeVar("_Record", bound=Record)
-_Shape = int | tuple[int, ...]
+type _Shape = int | tuple[int, ...]
 
 _FIRST_ROOM = 256
 _LARGE = 2**20  # bytes
@@ -34,10 +33,10 @@ class Memory:
     def integers(self, name: str, shape: _Shape, first: ArrayLike = 0) -> Integers:
         return self._array(name, shape, np.int64, first)
 
-    def record(self, name: str, kind: type[_Record]) -> _Record:
+    def record[Kind: Record](self, name: str, kind: type[Kind]) -> Kind:
         return self.records(name, kind, 1)[0]
 
-    def records(self, name: str, kind: type[_Record], count: int | None = None) -> Sequence[_Record]:
+    def records[Kind: Record](self, name: str, kind: type[Kind], count: int | None = None) -> Sequence[Kind]:
         """Without a count, there is room for twice as many after each `grow`."""
         if count is None:
             self._growing.add(name)
@@ -47,7 +46,7 @@ class Memory:
         for name in self._growing:
             self.arrays[name] = np.concatenate([self.arrays[name], np.zeros_like(self.arrays[name])])
 
-    def copy(self) -> "Memory":
+    def copy(self) -> Memory:
         twin = Memory()
         twin.arrays = {name: _copied(array) for name, array in self.arrays.items()}
         twin._growing = set(self._growing)

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Sequence
-from typing import Any, ClassVar, NewType, TypeVar, cast, get_type_hints
+from typing import Any, ClassVar, NewType, cast, get_type_hints
 
 import numpy as np
 
@@ -25,15 +25,12 @@ class Record:
         cls.structure = type(cls.__name__, (ctypes.Structure,), {"_fields_": members, "dtype": cls.dtype})
 
 
-_Record = TypeVar("_Record", bound=Record)
-
-
-def records_in(array: np.ndarray[Any, Any], kind: type[_Record]) -> Sequence[_Record]:
+def records_in[Kind: Record](array: np.ndarray[Any, Any], kind: type[Kind]) -> Sequence[Kind]:
     """Records that share the array's memory."""
-    return cast("Sequence[_Record]", _row_of(kind.structure, len(array)).from_buffer(array))
+    return cast("Sequence[Kind]", _row_of(kind.structure, len(array)).from_buffer(array))
 
 
-def new_records(kind: type[_Record], count: int) -> Sequence[_Record]:
+def new_records[Kind: Record](kind: type[Kind], count: int) -> Sequence[Kind]:
     return records_in(np.zeros(count, kind.dtype), kind)
 
 

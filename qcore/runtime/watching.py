@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-OnProgress = Callable[[float], object]  # is told the share done, and may raise to cancel
-Pulse = Callable[[], object]  # is called every few milliseconds of work, and may raise to cancel
+type OnProgress = Callable[[float], object]  # is told the share done, and may raise to cancel
+type Pulse = Callable[[], object]  # is called every few milliseconds of work, and may raise to cancel
 
 
 def carry_on(*_: float) -> None:

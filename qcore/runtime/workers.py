@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from threading import Event
 
-Job = Iterator[object]  # does a slice of its work for each item taken
+type Job = Iterator[object]  # does a slice of its work for each item taken
 
 
 def available_cores() -> int:

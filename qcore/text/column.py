@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-Codes = NDArray[np.int32]
+type Codes = NDArray[np.int32]
 
 
 class Column:
@@ -33,7 +33,7 @@ class Column:
     def rows_of(self, text: str) -> NDArray[np.intp]:
         return np.flatnonzero(self.codes == self.texts.index(text))
 
-    def renamed(self, rename: Callable[[str], str]) -> "Column":
+    def renamed(self, rename: Callable[[str], str]) -> Column:
         """Texts that get the same name become one."""
         places: dict[str, int] = {}
         new_codes = np.array([places.setdefault(rename(text), len(places)) for text in self.texts], np.int32)

@@ -12,7 +12,7 @@ from qcore.text import cells
 from qcore.text.spelling import plain_form
 from qcore.text.typed_numbers import is_number, truth
 
-Lines = Sequence[tuple[int, str]]  # each with its number in the file
+type Lines = Sequence[tuple[int, str]]  # each with its number in the file
 
 _OTHER_NAMES = {
     "state": "s st s(t) from fromstate currentstate oldstate obs observation",
@@ -202,7 +202,7 @@ def _only_order(rows: list[list[str]]) -> list[str]:
     named = {order: dict(zip(order.split(","), columns, strict=True)) for order in orders}
     fitting = [order for order in orders if _fits(named[order])]
     # Numbers fit several orders. Then the right one has most rows start where the row before ended.
-    links = {order: sum(map(str.__eq__, named[order]["s'"], named[order]["s"][1:])) for order in fitting}
+    links = {order: sum(map(str.__eq__, named[order]["s'"], named[order]["s"][1:], strict=False)) for order in fitting}
     most = max(links.values(), default=0)
     if most >= max(2, (len(rows) - 1) / 2):
         fitting = [order for order in fitting if links[order] > most / 2]

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,6 @@ from qcore.text.headers import column_places, find_header
 from qcore.text.numerals import exact
 from qcore.text.rows import Rows, first_lines
 from qcore.text.typed_numbers import parse_number, truth
-
-_Value = TypeVar("_Value")
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n()\[\]{}⟨⟩〈〉]|^[<#`]')
@@ -116,10 +113,10 @@ class Sheet:
             remarks.append(f"no use was made of the column{'s' * (len(unused) > 1)} {listed(unused)}")
         return remarks
 
-    def _converter(self, column: str, convert: Callable[[str, str], _Value]) -> Callable[[str], _Value]:
+    def _converter[Value](self, column: str, convert: Callable[[str, str], Value]) -> Callable[[str], Value]:
         """One whose complaints name the line."""
 
-        def converted(text: str) -> _Value:
+        def converted(text: str) -> Value:
             try:
                 return convert(text.strip(), column)
             except InputError as error:

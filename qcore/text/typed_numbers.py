@@ -6,12 +6,10 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 from qcore import limits
 from qcore.errors import InputError, quoted
-
-_Value = TypeVar("_Value")
 
 _LONGEST_SPAN = 1000
 _DASHES = str.maketrans(dict.fromkeys("−–‒‐‑", "-"))
@@ -91,7 +89,7 @@ def _shown(value: object) -> str:
     return str(value)[:40].removesuffix(".0") if isinstance(value, Real) else quoted(value)
 
 
-def parse_many(text: str, parse: Callable[[str], _Value]) -> list[_Value]:
+def parse_many[Value](text: str, parse: Callable[[str], Value]) -> list[Value]:
     """Values between commas, semicolons or spaces. `1-15` stands for those whole numbers."""
     _refuse_doubtful_commas(text)
     values = []

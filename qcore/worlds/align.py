@@ -79,7 +79,7 @@ class _Union:
     def _renumbered(self, world: World, outcome: Outcome) -> Outcome:
         return outcome._replace(next_state=self._numbers[world.states[outcome.next_state]])
 
-    def _way_out(self, walker: "_Walker", name: str) -> tuple[Outcomes, ...]:
+    def _way_out(self, walker: _Walker, name: str) -> tuple[Outcomes, ...]:
         moves = [walker.move(self._places[name], direction) for direction in self._directions(name)]
         # With no way out at all, the epoch ends.
         stay = Outcome(self._numbers[name], walker.grid.bump_reward, terminal=not any(moves))

@@ -15,7 +15,7 @@ from qcore.worlds.world import World
 
 PROBABILITY_SLACK = 1e-5  # lets 0.333333 stand for a third
 
-Starts = Sequence[tuple[int, float]]
+type Starts = Sequence[tuple[int, float]]
 
 
 def make_world(
@@ -33,7 +33,7 @@ def world_of_outcomes(
     """`owners` holds each outcome's action. The actions are numbered through all states, in order."""
     limits.at_most(len(actions), limits.STATES, "states")
     counts = np.fromiter(map(len, actions.values()), np.int64)
-    limits.at_most(counts.max(), limits.ACTIONS, "actions in one state")
+    limits.at_most(int(counts.max()), limits.ACTIONS, "actions in one state")
 
     def where(owner: int) -> str:
         pairs = ((state, action) for state, row in actions.items() for action in row)
@@ -50,9 +50,8 @@ def world_of_outcomes(
     for start, _ in starts:
         if absorbing[start]:
             raise InputError(f"The start, state {list(actions)[start]}, has no action that leaves it.")
-    limits.at_most(
-        len(counts) * counts[~absorbing].max() * lengths.max(), limits.TABLE_CELLS, "states × actions × outcomes"
-    )
+    cells = len(counts) * int(counts[~absorbing].max()) * int(lengths.max())
+    limits.at_most(cells, limits.TABLE_CELLS, "states × actions × outcomes")
     outcomes = outcomes._replace(terminals=outcomes.terminals | absorbing[outcomes.next_states])
     if counts[absorbing].any():
         outcomes, lengths = outcomes.only(~absorbing[origins]), lengths[~absorbing[state_of_action]]
@@ -67,7 +66,7 @@ def world_of_outcomes(
 
 def probability_totals(probabilities: Floats, lengths: Integers) -> Floats:
     """For each action. A sum that is not plainly 1 is taken without rounding on the way."""
-    totals: Floats = np.bincount(np.repeat(np.arange(len(lengths)), lengths), probabilities, len(lengths))  # type: ignore[assignment]
+    totals: Floats = np.bincount(np.repeat(np.arange(len(lengths)), lengths), probabilities, len(lengths))
     ends = np.cumsum(lengths)
     for owner in np.flatnonzero((totals != 1) & (lengths > 2)).tolist():
         totals[owner] = math.fsum(probabilities[ends[owner] - lengths[owner] : ends[owner]].tolist())

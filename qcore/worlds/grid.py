@@ -11,8 +11,8 @@ from qcore.worlds.build import make_world
 from qcore.worlds.world import MOVES, GridMap, Outcome, World
 
 START, OPEN, WALL, CLIFF = "S", ".", "#", "C"
-Cell = str | float  # a symbol, a token of `Grid.cells`, or a terminal cell's reward
-Place = tuple[int, int]  # row and column
+type Cell = str | float  # a symbol, a token of `Grid.cells`, or a terminal cell's reward
+type Place = tuple[int, int]  # row and column
 
 
 class Meaning(NamedTuple):

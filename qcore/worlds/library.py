@@ -16,15 +16,13 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from qcore import limits
 from qcore.errors import InputError
 from qcore.worlds.build import make_world
 from qcore.worlds.library_calls import APPLY_ACTION, ASK_ENDED, ASK_LANDING, BEGIN_EPOCH, BEGIN_RUN, Library
 from qcore.worlds.world import Outcome, World
-
-_Result = TypeVar("_Result")
 
 HANG_SECONDS = 5.0
 # The numbers and orders below are those of the enums and the struct in library_shim.c.
@@ -58,7 +56,7 @@ def header_of(source: str, header: str | None) -> Path:
     return Path(header) if header else Path(source).with_name("world.h")
 
 
-def supervised(source: str, header: str | None, job: Callable[[World], _Result]) -> _Result:
+def supervised[Result](source: str, header: str | None, job: Callable[[World], Result]) -> Result:
     """Call `job` with the library's world, in a child process, and return what it returns."""
     path, header_path = Path(source), header_of(source, header)
     if "fork" not in multiprocessing.get_all_start_methods():

@@ -2,6 +2,6 @@
 
 from collections.abc import Callable
 
-Library = Callable[[int, int], float]  # takes a question and its argument
+type Library = Callable[[int, int], float]  # takes a question and its argument
 
 BEGIN_RUN, BEGIN_EPOCH, APPLY_ACTION, ASK_LANDING, ASK_ENDED = range(5)

@@ -8,7 +8,6 @@ generates must never change.
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
-from typing import TypeVar
 
 from qcore.runtime.draws import uniform
 from qcore.worlds import shapes
@@ -17,8 +16,6 @@ from qcore.worlds.builtin import described
 from qcore.worlds.grid import prize_label
 from qcore.worlds.shapes import Shape
 from qcore.worlds.world import MOVES, GridMap, Outcome, World
-
-_Item = TypeVar("_Item")
 
 SHAPES = ("tree", "grid", "triangular", "ring", "king", "honeycomb", "cylinder", "line", "torus", "hypercube")
 _FAR_PRIZE, _NEAR_PRIZE, _SINK = 10.0, 4.0, 0.0
@@ -35,7 +32,7 @@ class _Dice:
     def between(self, low: int, high: int) -> int:
         return low + int(next(self._numbers) * (high - low + 1))
 
-    def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
+    def shuffled[Item](self, items: Sequence[Item]) -> list[Item]:
         return sorted(items, key=lambda _: next(self._numbers))
 
 

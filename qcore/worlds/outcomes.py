@@ -18,7 +18,7 @@ class Outcome(NamedTuple):
     reward_sd: float = 0.0  # of Gaussian noise on the reward
 
 
-Outcomes = tuple[Outcome, ...]
+type Outcomes = tuple[Outcome, ...]
 _FIELD_TYPES: tuple[Any, ...] = (np.int64, np.float64, np.bool_, np.float64, np.bool_, np.float64)
 
 
@@ -32,7 +32,7 @@ class OutcomeArrays(NamedTuple):
     slips: Flags
     reward_sds: Floats
 
-    def only(self, places: Flags | Integers) -> "OutcomeArrays":
+    def only(self, places: Flags | Integers) -> OutcomeArrays:
         return OutcomeArrays._make(field[places] for field in self)
 
 
@@ -73,7 +73,7 @@ class PackedOutcomes(Sequence[tuple[Outcomes, ...]]):
 
     def _unpacked(self, state: int) -> tuple[Outcomes, ...]:
         own = slice(*self._first_outcomes[state : state + 2])
-        outcomes = tuple(map(Outcome, *(field[own].tolist() for field in self.arrays)))
+        outcomes = tuple(map(Outcome, *(field[own].tolist() for field in self.arrays), strict=True))
         ends = np.cumsum(self.lengths[slice(*self._first_actions[state : state + 2])]).tolist()
         actions = [outcomes[first:end] for first, end in pairwise([0, *ends])]
-        return tuple(map(self._known.setdefault, actions, actions))
+        return tuple(map(self._known.setdefault, actions, actions, strict=True))

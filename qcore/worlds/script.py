@@ -46,10 +46,10 @@ class Script:
         self.columns[column][rows] = values
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Script) and all(map(np.array_equal, self.columns, other.columns))
+        return isinstance(other, Script) and all(map(np.array_equal, self.columns, other.columns, strict=True))
 
-    def only(self, kept: Flags) -> "Script":
+    def only(self, kept: Flags) -> Script:
         return self if kept.all() else Script(column[kept] for column in self.columns)
 
-    def copy(self) -> "Script":
+    def copy(self) -> Script:
         return Script(column.copy() for column in self.columns)

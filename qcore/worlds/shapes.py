@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import combinations, product
 from typing import NamedTuple
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Shape(NamedTuple):

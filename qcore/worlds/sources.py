@@ -7,7 +7,7 @@ from qcore.errors import InputError, quoted
 from qcore.worlds import named_world, source_of, world_from_file
 from qcore.worlds.world import World, WorldFile
 
-WorldOpener = Callable[[str], World]
+type WorldOpener = Callable[[str], World]
 
 VERSION = 2  # of the rules by which a text is read. A source without one is version 1.
 _LOG_OPTIONS = ("columns", "actions", "added")
@@ -49,7 +49,7 @@ def _world_file(source: object, nested: bool = False) -> WorldFile:
         columns = _texts([source["columns"]])[0] if source.get("columns") else None
         actions = _texts(source["actions"]) if source.get("actions") else None
         added = tuple((_texts([state])[0], _texts(more)) for state, more in source.get("added", ()))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("The world is damaged: its columns and actions must be texts.") from None
     return WorldFile(source["name"], source["text"], bool(source.get("is_log")), base, columns, actions, added)
 

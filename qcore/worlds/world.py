@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from qcore.worlds.transitions import ACTION, NEXT_STATE, REWARD, STATE, TERMINAL
 
 __all__ = ["LONG_STEP_CAP", "MOVES", "GridMap", "LoggedValue", "Outcome", "Outcomes", "World", "WorldFile"]
 
-_Value = TypeVar("_Value")
 
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 LONG_STEP_CAP = 1_000_000
@@ -51,7 +50,7 @@ class WorldFile(NamedTuple):
     name: str
     text: str
     is_log: bool = False
-    replayed_in: "WorldFile | str | None" = None  # the world that a log belongs to, or its name
+    replayed_in: WorldFile | str | None = None  # the world that a log belongs to, or its name
     columns: str | None = None  # of a log, in order: "s,a,s',r"
     actions: tuple[str, ...] | None = None  # that every state of a log has
     added: tuple[tuple[str, tuple[str, ...]], ...] = ()  # further actions of single states; see `with_actions`
@@ -90,7 +89,7 @@ class World:
     title: str = ""
     source: str = ""  # the book or course that it comes from
     fixed_cap: int | None = None  # replaces the rule of `step_cap`
-    changes: tuple[tuple[int, "World"], ...] = ()  # (steps taken, the world from then on), same states and actions
+    changes: tuple[tuple[int, World], ...] = ()  # (steps taken, the world from then on), same states and actions
     suggested: Mapping[str, str] = field(default_factory=dict)  # defaults of settings, as they would be typed
     next_actions: Integers | None = None  # of each row of `script`, if the log gives them; -1 for none
     logged_q: tuple[LoggedValue, ...] | None = None  # of each row of `script`, if the log has a `q` column
@@ -110,7 +109,7 @@ class World:
         start: str | int | None = None,
         states: Sequence[str] | None = None,
         actions: Sequence[str] | None = None,
-    ) -> "World":
+    ) -> World:
         """From pymdptoolbox's `P[a, s, s']` and `R[s]`, `R[s, a]` or `R[a, s, s']`.
 
         States and actions are numbered unless named. The start is the first state that is not absorbing.
@@ -155,7 +154,7 @@ class World:
             return max(100, 10 * len(self.states))
         return LONG_STEP_CAP
 
-    def behaves_like(self, other: "World") -> bool:
+    def behaves_like(self, other: World) -> bool:
         """Whether every run gives the same numbers in both, under the same names."""
         plain = ("states", "actions", "outcomes", "starts", "gamma", "p", "slip", "step_cap", "script")
         return (
@@ -234,9 +233,9 @@ class World:
     def table(self, p: float = 0.0) -> Table:
         return self.derived(("table", p), lambda: self._build_table(p))
 
-    def derived(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+    def derived[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Something worked out from this world, remembered for as long as the world itself is."""
-        value: _Value = self._derived.get(key, _UNKNOWN)
+        value: Value = self._derived.get(key, _UNKNOWN)
         if value is _UNKNOWN:
             if len(self._derived) >= _MOST_DERIVED:
                 self._derived.clear()

@@ -38,7 +38,7 @@ _WORDS_OF = """(html) => {
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     if not shutil.which("npm") and not os.environ.get("CI"):
-        pytest.skip("Node.js is not installed; `python3 launch.py test` installs it")
+        pytest.skip("Node.js is not installed")
     root, examples = tmp_path_factory.mktemp("www"), ROOT / "examples"
     printed = build_site(root, "--world", examples / "bridge.toml", "--exercise", examples / "exercise.toml")
     return SimpleNamespace(root=root, printed=printed)

@@ -14,7 +14,9 @@ def random_table(size, actions=4, outcomes=3, scale=1.0, ending=0.01, seed=0):
     columns.append(rng.dirichlet(np.ones(outcomes), shape[:2]))
     dynamics = {}
     for state, rows in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-        dynamics[str(state)] = {str(a): list(map(Outcome, *row)) for a, row in enumerate(zip(*rows, strict=True))}
+        dynamics[str(state)] = {
+            str(a): list(map(Outcome, *row, strict=True)) for a, row in enumerate(zip(*rows, strict=True))
+        }
     return make_world("random", dynamics)
 
 

@@ -12,7 +12,7 @@ from qcore.hosts.site.cache import Files, digest
 from qcore.hosts.site.course import course_text
 from qcore.hosts.site.pages import PAGE_FILES, page_html
 
-Tell = Callable[[str], object]
+type Tell = Callable[[str], object]
 
 _HERE = Path(__file__).parent
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")

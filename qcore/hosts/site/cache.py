@@ -9,7 +9,7 @@ import platformdirs
 
 from qcore.text.files import naming, write_bytes
 
-Files = dict[str, bytes]  # by their paths, written with /
+type Files = dict[str, bytes]  # by their paths, written with /
 
 VARIABLE = "QSTEP_CACHE"
 

@@ -62,7 +62,7 @@ def run_tool(tool: str, *arguments: str, folder: Path) -> None:
     elif found := shutil.which(tool):
         program = [found]
     else:
-        raise InputError(f"Building a site needs {tool}, which is not on the PATH. Install Node.js 18 or later.")
+        raise InputError(f"Building a site needs {tool}, which is not on the PATH. Install Node.js 26 or later.")
     done = subprocess.run([*program, *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         last_words = done.stderr.strip().splitlines()[-_COMPLAINT_LINES:]

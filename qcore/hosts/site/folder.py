@@ -59,7 +59,7 @@ def _recorded(folder: Path) -> dict[str, list[str]]:
         return {}
     try:
         return {name: list(checksums) for name, checksums in json.loads(path.read_bytes())["written"].items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         raise InputError(f"Cannot write into {folder}: its {RECORD} is damaged, or is not qlearn's.") from None
 
 

@@ -12,7 +12,7 @@ from qcore.hosts.site.cache import Files
 AT_ONCE = ("markupsafe", "networkx", "qcore")
 WHEN_IMPORTED = ("charset_normalizer", "et_xmlfile", "openpyxl", "plotly")
 
-_UNUSED_FOLDERS = {"__pycache__", "tests", "f2py", "include", "_app", "notebook", "streamlit"}
+_UNUSED_FOLDERS = {"__pycache__", "tests", "f2py", "include", "_app", "cli", "notebook", "streamlit"}
 _UNUSED_SUFFIXES = {".pyi", ".pxd", ".a", ".pyd"}
 
 

@@ -13,7 +13,7 @@ from qcore.hosts.site import course
 from qcore.hosts.site.worker import Worker
 from qcore.runtime.engine import slice_watchers
 
-Fetch = Callable[[str], memoryview | None]
+type Fetch = Callable[[str], memoryview | None]
 
 
 class _LaterPackages:

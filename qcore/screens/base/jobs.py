@@ -2,11 +2,9 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from qcore.runtime.watching import OnProgress
-
-_Result = TypeVar("_Result")
 
 JOB_TICK_MS = 250  # how often a frame shows progress
 _PATIENCE_SECONDS = 120
@@ -16,10 +14,10 @@ class _StoppedError(Exception):
     """Raised inside the work, from its next report of progress."""
 
 
-class Job(Generic[_Result]):
+class Job[Result]:
     """A host calls `run`, on a thread if it has them. One without shows progress from `on_progress`."""
 
-    def __init__(self, key: Hashable, work: Callable[[OnProgress], _Result]) -> None:
+    def __init__(self, key: Hashable, work: Callable[[OnProgress], Result]) -> None:
         self.key = key
         self.share = 0.0
         self.finished = False
@@ -27,7 +25,7 @@ class Job(Generic[_Result]):
         self.on_progress: Callable[[], object] = lambda: None
         self.last_wanted = time.monotonic()
         self._work = work
-        self._outcome: _Result | Exception
+        self._outcome: Result | Exception
 
     def run(self) -> None:
         try:
@@ -38,7 +36,7 @@ class Job(Generic[_Result]):
             self._outcome = error
         self.finished = True
 
-    def result(self) -> _Result:
+    def result(self) -> Result:
         """What the finished work returned or raised."""
         if isinstance(self._outcome, Exception):
             raise self._outcome.with_traceback(None)
@@ -54,7 +52,7 @@ class Job(Generic[_Result]):
             raise _StoppedError
 
 
-Starter = Callable[[Job[Any]], object]
+type Starter = Callable[[Job[Any]], object]
 
 
 class Jobs:
@@ -65,7 +63,7 @@ class Jobs:
         self._start = start
         self._jobs: dict[str, Job[Any]] = {}
 
-    def want(self, name: str, key: Hashable, work: Callable[[OnProgress], _Result]) -> Job[_Result]:
+    def want[Result](self, name: str, key: Hashable, work: Callable[[OnProgress], Result]) -> Job[Result]:
         """The job with this key, started now if need be. It replaces one with another key."""
         job = self._jobs.get(name)
         if job is None or job.key != key or job.stopped:

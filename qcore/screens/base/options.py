@@ -5,21 +5,19 @@ An option's name stands in links and saved runs, so it must never change.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from qcore.errors import InputError, listed, quoted
 from qcore.text.numerals import exact
 from qcore.text.typed_numbers import parse_number, parse_whole, require_number, require_whole
 
-_Value = TypeVar("_Value")
-
 # An option about the run or its world is saved with the run. One about the world is dropped with that world.
-Subject = Literal["screen", "run", "world"]
+type Subject = Literal["screen", "run", "world"]
 
-OPTIONS: dict[str, "Option[Any]"] = {}
+OPTIONS: dict[str, Option[Any]] = {}
 
 
-class Option(ABC, Generic[_Value]):
+class Option[Value](ABC):
     def __init__(self, name: str, label: str, default: object, about: Subject = "screen") -> None:
         self.name = name
         self.label = label
@@ -33,7 +31,7 @@ class Option(ABC, Generic[_Value]):
         return exact(value) if isinstance(value, float) else str(value)
 
     @abstractmethod
-    def parse(self, text: str, called: str) -> _Value:
+    def parse(self, text: str, called: str) -> Value:
         """`called` is what a complaint calls the option: its label on a screen, its name in a link."""
 
 

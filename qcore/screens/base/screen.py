@@ -42,7 +42,7 @@ class Event(NamedTuple):
             return file_text(self.value, self.data)
 
 
-Action = Callable[[Workspace, Event], object]
+type Action = Callable[[Workspace, Event], object]
 
 
 class Figures:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from qcore import limits
 from qcore.errors import InputError
@@ -16,8 +16,6 @@ from qcore.screens.base.undo import RUN, Snapshot, UndoList
 from qcore.text.numerals import counted
 from qcore.worlds.summary import called
 from qcore.worlds.world import World
-
-_Value = TypeVar("_Value")
 
 
 class Notice(NamedTuple):
@@ -70,7 +68,7 @@ class Workspace:
         self.scratch: dict[str, Any] = {}
         self._memos: dict[str, tuple[object, Any]] = {}
 
-    def get(self, option: Option[_Value]) -> _Value:
+    def get[Value](self, option: Option[Value]) -> Value:
         return option.parse(self.text_of(option), option.label)
 
     def text_of(self, option: Option[Any]) -> str:
@@ -94,14 +92,16 @@ class Workspace:
         for option in options:
             self.options.pop(option.name, None)
 
-    def memo(self, name: str, key: object, compute: Callable[[], _Value]) -> _Value:
+    def memo[Value](self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """The last result under this name, unless the key has changed since."""
         if name not in self._memos or self._memos[name][0] != key:
             self._memos[name] = key, compute()
-        result: _Value = self._memos[name][1]
+        result: Value = self._memos[name][1]
         return result
 
-    def take_time(self, label: str, work: Callable[[OnProgress], _Value], then: Callable[[_Value], object]) -> None:
+    def take_time[Value](
+        self, label: str, work: Callable[[OnProgress], Value], then: Callable[[Value], object]
+    ) -> None:
         """The rest of an action, which may take long: the page shows progress and Cancel, and later events wait.
 
         `work` may be stopped at any report of progress, and begun again. `then` gets its result, unless cancelled.

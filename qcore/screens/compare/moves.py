@@ -21,7 +21,7 @@ class Stretch(NamedTuple):
     kind: str
 
 
-Moves = tuple[Stretch, ...]
+type Moves = tuple[Stretch, ...]
 
 
 @functools.lru_cache(maxsize=64)

@@ -2,19 +2,16 @@
 
 from abc import ABC
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 from qcore.screens.base.options import Whole
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.parts.player import Timeline
 
-_Moment = TypeVar("_Moment")
-
 _PACE_MS = 1400  # long enough to read an equation
 
 
-class Moments(Timeline, ABC, Generic[_Moment]):
-    def __init__(self, workspace: Workspace, position: Whole, moments: Sequence[_Moment]) -> None:
+class Moments[Moment](Timeline, ABC):
+    def __init__(self, workspace: Workspace, position: Whole, moments: Sequence[Moment]) -> None:
         super().__init__(workspace)
         self._position = position
         self.moments = moments
@@ -32,7 +29,7 @@ class Moments(Timeline, ABC, Generic[_Moment]):
         return _PACE_MS
 
     @property
-    def now(self) -> _Moment:
+    def now(self) -> Moment:
         return self.moments[self.at]
 
     def seek(self, position: int) -> None:

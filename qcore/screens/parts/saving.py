@@ -20,7 +20,7 @@ from qcore.text.markup import Markup, tag
 _FORMATS = ("svg", "png")
 _CHART_SIZE = {"width": 1100, "height": 620}
 
-_Maker = Callable[[], Picture | Figure]
+type _Maker = Callable[[], Picture | Figure]
 
 
 def menu(figures: Figures) -> Markup | None:

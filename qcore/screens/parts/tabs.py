@@ -8,7 +8,7 @@ from qcore.screens.base.screen import Figures, View
 from qcore.screens.base.workspace import Workspace
 from qcore.screens.parts import controls, notices
 
-Viewer = Callable[[Workspace, Figures], View]
+type Viewer = Callable[[Workspace, Figures], View]
 
 
 def tabbed(option: Choice, views: Mapping[str, Viewer]) -> Viewer:

@@ -61,14 +61,14 @@ def _restore_undo(workspace: Workspace, text: str) -> None:
     try:
         for topic, (earlier, later) in json.loads(text).items():
             workspace.undo_lists[topic] = UndoList(_read(earlier), _read(later))
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise InputError("The Undo list is damaged.") from None
 
 
 def _restore_uploads(workspace: Workspace, text: str) -> None:
     try:
         workspace.uploads = [_upload(str(name), str(label), str(error)) for name, label, error in json.loads(text)]
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError("The list of uploads is damaged.") from None
 
 

@@ -21,8 +21,8 @@ from qcore.screens.session.long_actions import CANCEL, Underway
 from qcore.screens.session.solving import solving_in_jobs
 from qcore.text.files import file_bytes
 
-Message = Mapping[str, Any]
-Frame = dict[str, Any]
+type Message = Mapping[str, Any]
+type Frame = dict[str, Any]
 
 _FAULT = "Qstep met a fault of its own here. Your work is kept, and the log has the details."
 

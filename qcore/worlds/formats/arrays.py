@@ -58,7 +58,7 @@ def _dense(values: Any, what: str) -> Floats:
         if hasattr(values, "toarray"):
             values = values.toarray()
         return np.array([part.toarray() if hasattr(part, "toarray") else part for part in values], np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{what} must be an array of numbers, with rows of equal length.") from None
 
 

@@ -10,7 +10,7 @@ from qcore.text.numerals import exact
 from qcore.text.typed_numbers import is_number, parse_number, require_number
 from qcore.worlds.grid import OPEN, USUAL_MEANINGS, Cell
 
-Map = tuple[tuple[Cell, ...], ...]
+type Map = tuple[tuple[Cell, ...], ...]
 
 # F, H and G are FrozenLake's: frozen, hole and goal.
 _OTHER_SYMBOLS: dict[str, Cell] = {"_": OPEN, "F": OPEN, "H": 0.0, "G": 1.0}
@@ -59,7 +59,7 @@ def parse_map(value: object, tokens: Collection[str]) -> Map:
 def format_map(cells: Map, tokens: Collection[str]) -> list[str]:
     texts = [[_cell_text(cell, tokens) for cell in row] for row in cells]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    return [" ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
+    return [" ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in texts]
 
 
 def _cell_text(cell: Cell, tokens: Collection[str]) -> str:

@@ -96,7 +96,7 @@ def _option_value(key: str, text: str) -> object:
         return parse_number(text, key)
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return [row.strip() for row in text[1:-1].split(",")] if text.startswith("[") else text
 
 

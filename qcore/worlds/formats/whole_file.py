@@ -40,7 +40,7 @@ def parse_whole_world(text: str) -> World:
         _require(all((later.states, later.actions) == (world.states, world.actions) for _, later in changes))
     except InputError:
         raise
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+    except ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError:
         raise InputError("The world is damaged.") from None
     return replace(world, changes=changes)
 

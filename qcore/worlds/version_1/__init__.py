@@ -20,7 +20,7 @@ def migrated(file: WorldFile) -> World:
     """The world that version 1 made of a file, with a source that today's rules read alike."""
     try:
         old = _read(file)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, csv.Error):
+    except ValueError, TypeError, LookupError, AttributeError, RecursionError, csv.Error:
         return world_from_file(file)  # version 1 never saved this, and today's reader can name the fault
     with suppress(InputError):
         new = world_from_file(file)

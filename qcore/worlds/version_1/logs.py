@@ -26,7 +26,9 @@ def read_log(text: str, name: str, base: World | None) -> World:
         legal = tuple(tuple(sheets.in_order(each)) for each in shown.values())
         world = World(name, tuple(states), legal, ((),) * len(states))
     script = np.zeros((len(origins), TRANSITION_COLUMNS))
-    script[:, : TERMINAL + 1] = list(map(functools.cache(functools.partial(_row, world)), origins, actions, landings))
+    script[:, : TERMINAL + 1] = list(
+        map(functools.cache(functools.partial(_row, world)), origins, actions, landings, strict=True)
+    )
     if "reward" in columns:
         script[:, REWARD] = list(map(sheets.number, columns["reward"]))
     ends = (script[:, TERMINAL] > 0) | sheets.ends(columns)

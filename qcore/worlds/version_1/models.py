@@ -11,7 +11,7 @@ from qcore.worlds.grid import prize_label
 from qcore.worlds.version_1 import sheets
 from qcore.worlds.world import MOVES, GridMap, Outcome, World
 
-Dynamics = dict[str, dict[str, list[Outcome]]]
+type Dynamics = dict[str, dict[str, list[Outcome]]]
 
 
 def read_table(text: str, name: str) -> World:
@@ -24,6 +24,7 @@ def read_table(text: str, name: str) -> World:
         map(sheets.number, columns["reward"]),
         sheets.ends(columns),
         [sheets.number(cell or "1") for cell in columns.get("probability", [""] * len(origins))],
+        strict=True,
     )
     dynamics: Dynamics = {state: {} for state in states}
     for state, action, outcome in zip(origins, sheets.names(columns["action"]), outcomes, strict=True):

@@ -9,7 +9,7 @@ from itertools import islice
 
 from qcore.text.typed_numbers import parse_number
 
-Columns = dict[str, list[str]]
+type Columns = dict[str, list[str]]
 
 _SEPARATORS = ",;\t| "
 _OTHER_NAMES = {
