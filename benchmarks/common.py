@@ -34,6 +34,13 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
+def in_turns(one: Callable[[], float], other: Callable[[], float], rounds: int = 9) -> tuple[float, float, float]:
+    """The median of each, and of each round's ratio by itself, so that a slow spell slows both sides of it."""
+    pairs = [(one(), other()) for _ in range(rounds)]
+    first, second = map(statistics.median, zip(*pairs, strict=True))
+    return first, second, statistics.median(above / below for above, below in pairs)
+
+
 def processor_seconds(job: Callable[[], object]) -> float:
     """Of all threads together. Other programs hardly change it."""
     started = time.process_time()

@@ -1,6 +1,5 @@
 """Steps per second, against a plain C loop and the usual NumPy loop over Gymnasium."""
 
-import statistics
 import subprocess
 import time
 import tracemalloc
@@ -11,13 +10,13 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from benchmarks.common import Result, limit_result, open_grid, processor_seconds, ratio_result, seconds
+from benchmarks.common import Result, in_turns, limit_result, open_grid, processor_seconds, ratio_result, seconds
 from qcore import Run, Settings, World, load_world
 from qcore.experiments.homework import QUESTIONS
 from qcore.runs.batch import Effort, run_batches
 from qcore.runs.warm_up import load_loops
 
-_LONG_RUN, _ROUNDS = 10_000_000, 9
+_LONG_RUN = 10_000_000
 
 
 def c_rate(folder: Path, world: World, settings: Settings, runs: int, epochs: int) -> float:
@@ -58,10 +57,7 @@ def sweep_rate(world: World, settings: Settings, runs: int, epochs: int) -> floa
 
 
 def side_by_side(what: str, ours: Callable[[], float], theirs: Callable[[], float], target: float) -> Result:
-    """In turns, and each round's ratio by itself, so that a slow spell slows both sides of it."""
-    rounds = [(ours(), theirs()) for _ in range(_ROUNDS)]
-    quick, slow = map(statistics.median, zip(*rounds, strict=True))
-    ratio = statistics.median(one / other for one, other in rounds)
+    quick, slow, ratio = in_turns(ours, theirs)
     return ratio_result(what, f"{quick / 1e6:.1f} M steps/s", f"{slow / 1e6:.3g} M", ratio, target)
 
 

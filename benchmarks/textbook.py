@@ -9,7 +9,16 @@ from typing import Any
 import numpy as np
 
 from benchmarks import plain_textbook
-from benchmarks.common import Result, limit_result, milliseconds, open_grid, processor_seconds, ratio_result, seconds
+from benchmarks.common import (
+    Result,
+    in_turns,
+    limit_result,
+    milliseconds,
+    open_grid,
+    processor_seconds,
+    ratio_result,
+    seconds,
+)
 from qcore import Run, World, load_world
 from qcore.experiments.textbook import TEXTBOOK
 from qcore.learning.settings import METHODS
@@ -41,17 +50,19 @@ def measure(folder: Path) -> Iterator[Result]:
 def _experiments() -> Iterator[Result]:
     for name, question in TEXTBOOK.items():
         question.answer()
-        warm = seconds(question.answer)
-        yield limit_result(f"{name}, {question.runs:,} runs, warm", warm, 1, "s")
+        warm = partial(seconds, question.answer, 3)
+        yield limit_result(f"{name}, {question.runs:,} runs, warm", warm(), 1, "s")
         if runs := _PLAIN_RUNS.get(name):
-            rng = np.random.default_rng(0)
-            one_run = partial(getattr(plain_textbook, name), rng)
-            # Processor time, so that a busy machine cannot flatter the ratio.
-            plain = sum(processor_seconds(one_run) for _ in range(runs)) * question.runs / runs
-            busy = min(processor_seconds(question.answer) for _ in range(3))
-            ours = f"{milliseconds(warm)}; {milliseconds(busy)} of processor"
-            what = f"{name} against plain NumPy, which made {runs} of the runs"
-            yield ratio_result(what, ours, f"{plain:.1f} s", plain / warm, 100)
+            plain = partial(_plain_seconds, name, np.random.default_rng(0))
+            slow, quick, ratio = in_turns(plain, warm)
+            what = f"{name} against plain NumPy, which made {runs} of the runs in each round"
+            yield ratio_result(what, milliseconds(quick), f"{slow:.1f} s", ratio, 100)
+
+
+def _plain_seconds(name: str, rng: np.random.Generator) -> float:
+    """Processor time, so that a busy machine cannot flatter the ratio; scaled up to all the runs."""
+    runs, one_run = _PLAIN_RUNS[name], partial(getattr(plain_textbook, name), rng)
+    return sum(processor_seconds(one_run) for _ in range(runs)) * TEXTBOOK[name].runs / runs
 
 
 def _long_run(name: str, settings: dict[str, Any]) -> Iterator[Result]:
